@@ -1,0 +1,31 @@
+"""Configures lit for a run under Bazel, through `lit_tests` in tools/bazel/lit.bzl."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+config: Any  # lit defines it before it runs this file
+
+# Bazel's tree of links holds only what the test declared, and has no spaces in its path.
+root = Path(os.environ["TEST_SRCDIR"], os.environ["TEST_WORKSPACE"])
+scratch = os.environ["TEST_TMPDIR"]
+
+config.name = "dcc"
+config.suffixes = [".cpp", ".mlir", ".py", ".test"]
+config.test_format = lit.formats.ShTest(execute_external=True)  # RUN lines are bash, with pipefail
+config.test_source_root = str(root / "test")
+config.test_exec_root = scratch
+
+tool_folders = [str((root / tool).parent) for tool in os.environ["DCC_LIT_TOOLS"].split()]
+config.environment.update(
+    PATH=os.pathsep.join([*tool_folders, "/usr/lib/llvm-22/bin", os.environ["PATH"]]),
+    HOME=scratch,  # keeps dcc's cache of modules out of the user's
+    TMPDIR=scratch,
+    PYTHONDONTWRITEBYTECODE="1",
+)
+
+# Debian's interpreter is the one that has Debian's numpy.
+config.substitutions.append(("%python", "/usr/bin/python3"))
+config.substitutions.append(("%root", str(root)))
