@@ -1,0 +1,300 @@
+#!/usr/bin/env bash
+# The one entry point for building and checking dcc. Each command first installs what it lacks.
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+usage: ./x COMMAND
+
+  setup            install the Debian packages and Bazel that the build needs
+  build            build bazel-bin/tools/dcc, dcc-opt and dcc-run
+  demo             draw the Mandelbrot set with dcc, and time it beside a scalar loop
+  test [PATH...]   run every test, or the given files, folders or Bazel targets
+  bench [-k NAME]  time dcc beside ISPC, OpenCL's CPU drivers and OpenMP
+  lint [FILE...]   run the formatters' checks and the linters; write compile_commands.json
+  format           reformat every source file
+  docs             regenerate docs/reference
+  install PREFIX   install the tools under PREFIX/bin and the kernel header under PREFIX/include
+END
+}
+
+BUILD_PACKAGES=(
+  bazel-rules-cc bazel-skylib clang-22 libclang-22-dev libclang-cpp22-dev liblld-22-dev
+  libmlir-22-dev libsleef-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools
+  python3-numpy python3-pil zlib1g-dev
+)
+LINT_PACKAGES=(clang-format-22 clang-tidy-22 git shellcheck)
+BENCH_PACKAGES=(libomp-22-dev time)
+
+# From conda-forge. ISPC and PoCL need different LLVMs, so each has a prefix of its own.
+LINT_CONDA=(buildifier=8.5 ruff=0.16 mypy=2.3 python=3.11 numpy=2.2 pillow)
+OPENCL_CONDA=(python=3.12 numpy pyopencl pocl-cpu=7.1 intel-opencl-rt)
+ISPC_CONDA=(ispc)
+
+BAZEL_VERSION=7.7.1
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/dcc-dev
+PYTHON=/usr/bin/python3 # the one that sees Debian's numpy
+TOOLS=(dcc dcc-opt dcc-run)
+
+say() { echo "x: $*" >&2; }
+die() { say "$@" && exit 1; }
+misuse() { say "$@" && usage >&2 && exit 2; }
+
+# Dependencies
+
+need_debian() {
+  command -v dpkg-query >/dev/null || die "this is not Debian; it needs the equivalents of: $*"
+  local package missing=() root=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing from Debian: ${missing[*]}"
+  ((EUID == 0)) || root=(sudo)
+  "${root[@]}" apt-get update -qq
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+# need_conda NAME SPEC...: makes $CACHE/NAME a prefix that holds exactly those packages.
+need_conda() {
+  local prefix=$CACHE/$1 client
+  shift
+  [[ $(cat "$prefix/.complete" 2>/dev/null) != "$*" ]] || return 0
+  client=$(conda_client) || die "micromamba, mamba or conda must be on PATH to install: $*"
+  say "installing from conda-forge into $prefix: $*"
+  rm -rf "$prefix"
+  "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
+  echo "$*" >"$prefix/.complete"
+}
+
+download_bazel() {
+  local url=https://github.com/bazelbuild/bazel/releases/download/$BAZEL_VERSION/$1
+  need_debian ca-certificates curl
+  say "downloading $url into $CACHE"
+  curl -fL --create-dirs --output-dir "$CACHE/download" -O "$url" -O "$url.sha256"
+  (cd "$CACHE/download" && sha256sum --check "$1.sha256")
+  install "$CACHE/download/$1" "$CACHE/$1"
+  rm -r "$CACHE/download"
+}
+
+# Sets BAZEL to the command that starts Bazel 7.
+need_bazel() {
+  local release=bazel-$BAZEL_VERSION-linux-x86_64
+  if [[ $(bazel --version 2>/dev/null) == "bazel 7."* ]]; then
+    BAZEL=(bazel)
+  elif [[ -x $CACHE/$release ]]; then
+    BAZEL=("$CACHE/$release")
+  elif [[ -e $CACHE/bazel/.complete ]] || conda_client >/dev/null; then
+    need_conda bazel "bazel=$BAZEL_VERSION"
+    # The package's `bazel` is a script that splits arguments at spaces.
+    BAZEL=(env "JAVA_HOME=$CACHE/bazel/lib/jvm" "$CACHE/bazel/bin/bazel-real")
+  else
+    download_bazel "$release"
+    BAZEL=("$CACHE/$release")
+  fi
+}
+
+need_linters() {
+  need_debian "${LINT_PACKAGES[@]}"
+  need_conda lint "${LINT_CONDA[@]}"
+  LINTERS=$CACHE/lint/bin
+}
+
+# Building and running
+
+x_setup() {
+  need_debian "${BUILD_PACKAGES[@]}"
+  need_bazel
+}
+
+x_build() {
+  x_setup
+  "${BAZEL[@]}" build "${TOOLS[@]/#///tools:}"
+}
+
+x_demo() {
+  x_setup
+  "${BAZEL[@]}" build //tools:dcc //examples/mandelbrot:libscalar.so
+  "$PYTHON" examples/mandelbrot/demo.py --dcc bazel-bin/tools/dcc \
+    --scalar bazel-bin/examples/mandelbrot/libscalar.so --output out/mandelbrot.png
+}
+
+x_bench() {
+  need_debian "${BENCH_PACKAGES[@]}"
+  [[ ${DCC_OPENCL_PREFIX-} ]] || need_conda opencl "${OPENCL_CONDA[@]}"
+  [[ ${DCC_ISPC_PREFIX-} ]] || need_conda ispc "${ISPC_CONDA[@]}"
+  x_build
+  PYTHONPATH=test/execution "${DCC_OPENCL_PREFIX:-$CACHE/opencl}/bin/python" test/bench/bench.py \
+    --ispc "${DCC_ISPC_PREFIX:-$CACHE/ispc}/bin/ispc" "$@"
+}
+
+x_install() {
+  (($# == 1)) || misuse "install takes one prefix"
+  local prefix
+  prefix=$(from_caller "$1")
+  x_build
+  install -vD -t "$prefix/bin" "${TOOLS[@]/#/bazel-bin/tools/}"
+  install -vD -m 644 -t "$prefix/include/dotcompute" frontend/include/dotcompute/*.h
+}
+
+# Resolves a path that the user typed, before this script changed directory.
+from_caller() { (cd "$CALLER" && realpath --canonicalize-missing --no-symlinks "$@"); }
+
+# Tests
+
+# Prints the Bazel tests that a target, or a file or folder that they read, stands for.
+tests_of() {
+  [[ $1 != //* ]] || { echo "$1" && return; }
+  local path files
+  path=$(from_caller --relative-to="$ROOT" -- "$1")
+  [[ -e $path ]] || die "there is no file or folder '$1'"
+  files=$(find "$path" -type f -printf '"%p" ')
+  "${BAZEL[@]}" query --keep_going "kind(_test, rdeps(//test/..., set($files), 1))" 2>/dev/null |
+    grep . || true
+}
+
+x_test() {
+  x_setup
+  local targets=() path found status=0
+  for path; do
+    found=$(tests_of "$path")
+    [[ $found ]] || die "no test reads '$path'"
+    mapfile -t -O "${#targets[@]}" targets <<<"$found"
+  done
+  "${BAZEL[@]}" test --keep_going --test_summary=terse --build_event_json_file="$SCRATCH/events" \
+    "${targets[@]:-//...}" || status=$?
+  "$PYTHON" tools/bazel/count_tests.py "$SCRATCH/events"
+  return "$status"
+}
+
+# Docs
+
+# Writes a page under the folder $1 for each package that defines a dialect or passes.
+write_reference() {
+  local labels label package page
+  labels=$("${BAZEL[@]}" query 'filter(":(dialect|passes)\.md$", kind("generated file", //...:*))')
+  mapfile -t labels <<<"$labels"
+  "${BAZEL[@]}" build "${labels[@]}"
+  mkdir "$1"
+  for label in "${labels[@]#//}"; do
+    package=${label%:*}
+    page=$1/${package//\//-}.md
+    [[ -e $page ]] || echo "<!-- Generated from $package/*.td by ./x docs. -->" >"$page"
+    [[ $label != *:passes.md ]] || printf '\n# Passes in %s\n' "$package" >>"$page"
+    grep -v '^<!-- Autogenerated' "bazel-bin/${label/://}" >>"$page"
+  done
+}
+
+x_docs() {
+  x_setup
+  write_reference "$SCRATCH/reference"
+  rm -rf docs/reference
+  mkdir -p docs
+  mv "$SCRATCH/reference" docs/
+}
+
+check_reference() {
+  write_reference "$SCRATCH/reference"
+  diff -ru docs/reference "$SCRATCH/reference" || die "docs/reference is stale: run ./x docs"
+}
+
+# Formatting and lint
+
+CPP='\.(cpp|h)$'
+STARLARK='(^|/)WORKSPACE$|\.(bazel|bzl|BUILD)$'
+SHELL_SCRIPTS='^x$|^\.ci/run$|\.sh$'
+
+# Sets FILES to the given files, or to every file that git does not ignore.
+choose_files() {
+  local file
+  FILES=()
+  for file; do
+    FILES+=("$(from_caller --relative-to="$ROOT" -- "$file")")
+    [[ -f ${FILES[-1]} ]] || die "there is no file '$file'"
+  done
+  (($# == 0)) || return 0
+  git ls-files -z --cached --others --exclude-standard >"$SCRATCH/files"
+  while IFS= read -rd '' file; do
+    [[ ! -f $file ]] || FILES+=("$file")
+  done <"$SCRATCH/files"
+}
+
+# on PATTERN COMMAND...: runs the command on the FILES that match, if any do.
+on() {
+  local pattern=$1 file matching=()
+  shift
+  for file in "${FILES[@]}"; do
+    [[ ! $file =~ $pattern ]] || matching+=("$file")
+  done
+  ((${#matching[@]} == 0)) || "$@" "${matching[@]}"
+}
+
+tidy() {
+  # This output group holds the generated headers, and compiles nothing.
+  "${BAZEL[@]}" build --output_groups=compilation_prerequisites_INTERNAL_ --show_result=0 //...
+  "${BAZEL[@]}" aquery --output=jsonproto --noinclude_artifacts 'mnemonic(CppCompile, //...)' \
+    >"$SCRATCH/actions"
+  "$PYTHON" tools/bazel/compile_commands.py "$SCRATCH/actions" \
+    "$("${BAZEL[@]}" info execution_root)" "$@" |
+    xargs --null --no-run-if-empty --max-args=1 --max-procs="$(nproc)" \
+      clang-tidy-22 --quiet -p "$ROOT"
+}
+
+# Runs one check, and goes on if it fails. The subshell keeps `set -e` in force inside it.
+check() {
+  local name=$1 status
+  shift
+  say "lint: $name"
+  set +e
+  (set -e && "$@")
+  status=$?
+  set -e
+  ((status == 0)) || FAILED+=("$name")
+}
+
+x_lint() {
+  x_setup
+  need_linters
+  choose_files "$@"
+  FAILED=()
+  check clang-format on "$CPP" clang-format-22 --dry-run --Werror
+  check buildifier on "$STARLARK" "$LINTERS/buildifier" -mode=check -lint=warn
+  check ruff-format on '\.py$' "$LINTERS/ruff" format --quiet --diff
+  check ruff on '\.py$' "$LINTERS/ruff" check --quiet
+  check mypy on '\.py$' "$LINTERS/mypy" --cache-dir "$CACHE/mypy" --no-error-summary
+  check shellcheck on "$SHELL_SCRIPTS" shellcheck
+  (($#)) || check docs check_reference
+  check clang-tidy on '\.cpp$' tidy
+  ((${#FAILED[@]} == 0)) || die "lint failed: ${FAILED[*]}"
+}
+
+x_format() {
+  need_linters
+  choose_files "$@"
+  on "$CPP" clang-format-22 -i
+  on "$STARLARK" "$LINTERS/buildifier" -lint=fix
+  on '\.py$' "$LINTERS/ruff" check --quiet --select=I --fix
+  on '\.py$' "$LINTERS/ruff" format --quiet
+}
+
+CALLER=$PWD
+cd "$(dirname "${BASH_SOURCE[0]}")"
+ROOT=$PWD
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+export PYTHONDONTWRITEBYTECODE=1 RUFF_NO_CACHE=true
+
+case ${1-} in
+help | -h | --help) usage ;;
+test | bench | lint | format | install) "x_$1" "${@:2}" ;;
+setup | build | demo | docs)
+  (($# == 1)) || misuse "$1 takes no arguments"
+  "x_$1"
+  ;;
+"") misuse "no command given" ;;
+*) misuse "unknown command '$1'" ;;
+esac
