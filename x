@@ -262,7 +262,8 @@ x_lint() {
   choose_files "$@"
   FAILED=()
   check clang-format on "$CPP" clang-format-22 --dry-run --Werror
-  check buildifier on "$STARLARK" "$LINTERS/buildifier" -mode=check -lint=warn
+  check buildifier on "$STARLARK" "$LINTERS/buildifier" -mode=check -lint=warn \
+    -warnings=-native-sh-binary,-native-sh-test # Debian has no rules_shell
   check ruff-format on '\.py$' "$LINTERS/ruff" format --quiet --diff
   check ruff on '\.py$' "$LINTERS/ruff" check --quiet
   check mypy on '\.py$' "$LINTERS/mypy" --cache-dir "$CACHE/mypy" --no-error-summary
@@ -276,7 +277,7 @@ x_format() {
   need_linters
   choose_files "$@"
   on "$CPP" clang-format-22 -i
-  on "$STARLARK" "$LINTERS/buildifier" -lint=fix
+  on "$STARLARK" "$LINTERS/buildifier"
   on '\.py$' "$LINTERS/ruff" check --quiet --select=I --fix
   on '\.py$' "$LINTERS/ruff" format --quiet
 }

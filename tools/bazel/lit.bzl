@@ -1,7 +1,5 @@
 """The macro that turns lit files into Bazel tests."""
 
-load("@rules_shell//shell:sh_test.bzl", "sh_test")
-
 # Keep in step with `config.suffixes` in test/lit.cfg.py.
 _SUFFIXES = ["cpp", "mlir", "py", "test"]
 
@@ -28,7 +26,7 @@ def lit_tests(name, tools = [], data = [], srcs = None, exclude = [], size = "sm
         )
     inputs = native.glob(["**/Inputs/**"], allow_empty = True)
     for src in srcs:
-        sh_test(
+        native.sh_test(
             name = src + ".test",
             size = size,
             srcs = ["@llvm//:bin/lit"],
