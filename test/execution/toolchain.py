@@ -1,0 +1,70 @@
+"""Compiles and launches a case with the dcc tools, as a user would."""
+
+import shlex
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from casebook import Case, Failure, Launch, judge
+
+HANG_SECONDS = 300
+
+
+def run(*command: str | Path) -> str:
+    """Returns what a command prints, or fails with the command and its complaint."""
+    spelling = shlex.join(map(str, command))
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS)
+    except subprocess.TimeoutExpired as error:
+        raise Failure(f"no end after {HANG_SECONDS} s: {spelling}") from error
+    if done.returncode != 0:
+        raise Failure(f"exit status {done.returncode}: {spelling}\n{done.stderr[:2000]}")
+    return done.stdout
+
+
+def save_arguments(case: Case, launch: Launch, folder: Path) -> list[str]:
+    """Saves the arrays under `folder`, and returns the LAUNCH part of a command line."""
+    words = ["--kernel", case.kernel]
+    for flag, extent in (("--threads", launch.threads), ("--block", launch.block)):
+        if extent is not None:
+            words += [flag, ",".join(map(str, np.atleast_1d(extent)))]
+    if launch.shared_bytes:
+        words += ["--shared-bytes", str(launch.shared_bytes)]
+    for name, value in launch.args.items():
+        if isinstance(value, np.ndarray):
+            np.save(path := folder / f"{name}.npy", value)
+            value = path
+        words.append(f"{name}={value}")
+    return words
+
+
+class Toolchain:
+    """dcc and dcc-run for one backend and source language. Modules are kept under `folder`."""
+
+    def __init__(self, dcc: Path, backend: str, language: str, folder: Path) -> None:
+        self.dcc = dcc
+        self.backend = backend
+        self.language = language
+        self.folder = folder
+        self.modules: dict[tuple[str, ...], Path] = {}
+
+    def source(self, case: Case) -> Path:
+        return case.source.with_suffix(f".{self.language}")
+
+    def compile(self, case: Case, flags: Sequence[str]) -> Path:
+        words = (str(self.source(case)), f"--backends={self.backend}", *flags)
+        if words not in self.modules:
+            module = self.folder / f"{case.source.name}-{len(self.modules)}.dcm"
+            run(self.dcc, *words, "-o", module)
+            self.modules[words] = module
+        return self.modules[words]
+
+    def launch(self, module: Path, *words: str | Path) -> str:
+        return run(self.dcc.with_name("dcc-run"), module, "--backend", self.backend, *words)
+
+    def check(self, module: Path, launch: Launch, words: Sequence[str], out: Path) -> None:
+        """Launches the module, and judges the spans that it writes under `out`."""
+        self.launch(module, *words, "--out", out)
+        judge(launch, lambda name: np.load(out / f"{name}.npy").ravel())

@@ -1,0 +1,21 @@
+#include <dotcompute/kernel.h>
+
+struct Particle {
+  float x, y, vx, vy;
+};
+
+[[dc::kernel]]
+void particles(dc::span<Particle> all, float dt, int n) {
+  int i = dc::thread_id().x;
+  if (i >= n)
+    return;
+  Particle p = all[i];
+  p.vy -= 9.8f * dt;
+  p.x += p.vx * dt;
+  p.y += p.vy * dt;
+  if (p.y < 0) {
+    p.y = -p.y;
+    p.vy = -p.vy;
+  }
+  all[i] = p;
+}
