@@ -3,7 +3,7 @@
 import itertools
 import runpy
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -27,7 +27,7 @@ class Launch:
     """One launch: its arguments, and what the writable spans must hold after it."""
 
     args: dict[str, Any]  # arrays, or values as the command line takes them
-    expect: dict[str, Array]
+    expect: Mapping[str, Array]
     threads: Extent | None = None
     block: Extent | None = None
     shared_bytes: int = 0
