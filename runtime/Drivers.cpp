@@ -1,0 +1,33 @@
+#include "runtime/Drivers.h"
+
+#include "runtime/cpu/CpuDevice.h"
+
+#include <algorithm>
+
+namespace dcc::runtime {
+
+static constexpr Driver kDrivers[] = {
+    {"cpu", openCpuDevice},
+};
+
+std::span<const Driver> allDrivers() { return kDrivers; }
+
+Result<const Driver *> findDriver(std::string_view backend) {
+  for (const Driver &driver : kDrivers)
+    if (driver.backend == backend)
+      return &driver;
+  return Error{ErrorCode::Usage, concat("this dcc has no '", backend, "' backend"),
+               "it has: " + join(kDrivers, ", ", [](const Driver &d) { return d.backend; })};
+}
+
+Result<const Image *> findImage(const Module &module, const Kernel &kernel,
+                                std::string_view backend) {
+  for (const Image &image : module.images)
+    if (image.backend == backend && std::ranges::count(image.kernels, kernel.name) > 0)
+      return &image;
+  return Error{ErrorCode::Unsupported,
+               concat("kernel '", kernel.name, "' has no code for the '", backend, "' backend"),
+               "check its dc::backends attribute, and the --backends that it was compiled with"};
+}
+
+} // namespace dcc::runtime
