@@ -1,0 +1,46 @@
+// Command-line parsing that needs no LLVM, so that dcc and dcc-run share their options.
+#pragma once
+
+#include "runtime/support/Status.h"
+
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace dcc::cli {
+
+struct Option {
+  enum class Form {
+    /// `-g`
+    Flag,
+    /// `--out DIR` or `--out=DIR`; after one dash, `-I DIR` or `-IDIR`
+    Value,
+    /// `-Wall`: any word that starts with the name
+    Prefix,
+  };
+  using Action = std::function<Status(const std::string &value)>;
+
+  Form form;
+  std::string_view name;
+  /// Stands for the value in the help.
+  std::string_view placeholder;
+  /// Empty for another spelling of a listed option.
+  std::string_view help;
+  Action apply;
+};
+
+using OptionTable = std::vector<Option>;
+
+Option::Action setTrue(bool &target);
+Option::Action assignTo(std::string &target);
+Option::Action appendTo(std::vector<std::string> &target);
+
+/// Applies the first option that matches each word, and returns the other words. `-` is no option,
+/// and nor is anything after `--`.
+Result<std::vector<std::string>> parseOptions(const OptionTable &options,
+                                              std::span<const std::string> words);
+
+/// A line for each option.
+std::string describeOptions(const OptionTable &options);
+
+} // namespace dcc::cli
