@@ -9,7 +9,7 @@ struct Escape {
 /// Iterates z = z^2 + c for pixel (x, y) of a picture of the whole set.
 inline Escape escape(int x, int y, int width, int height, int limit) {
   float pitch = 3.6f / width;
-  float cr = (x - width / 2) * pitch - 0.7f, ci = (y - height / 2) * pitch;
+  float cr = (x - 0.5f * (width - 1)) * pitch - 0.7f, ci = (y - 0.5f * (height - 1)) * pitch;
   float re = 0, im = 0;
   int steps = 0;
   for (; steps < limit && re * re + im * im <= 256; ++steps) {

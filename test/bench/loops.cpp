@@ -34,7 +34,7 @@ void saxpy(float a, In<float> x, Out<float> y, int n) {
 }
 
 void gray(In<uint8_t> rgb, Out<uint8_t> out, int n) {
-#pragma omp parallel for simd
+#pragma omp parallel for simd firstprivate(rgb, out) // else a store of a byte might change them
   for (int i = 0; i < n; ++i)
     out[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2]) >> 8;
 }
