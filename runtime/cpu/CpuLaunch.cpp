@@ -1,5 +1,6 @@
 #include "runtime/cpu/CpuLaunch.h"
 
+#include "runtime/cpu/ChunkQueue.h"
 #include "runtime/cpu/Schedule.h"
 
 #include <csetjmp>
@@ -35,7 +36,9 @@ public:
   CpuLaunch(CpuWorkers &workers, const abi::CpuKernel &code, const Kernel &kernel,
             const Geometry &geometry, std::span<const Argument> arguments)
       : workers(workers), code(code), kernelName(kernel.name),
-        schedule(geometry, code.item, workers.pool.size()), spans(arguments.size()) {
+        schedule(geometry, code.item, workers.pool.size()),
+        queue(schedule.chunkCount(), schedule.chunkCount() > 1 ? workers.pool.size() : 1),
+        spans(arguments.size()) {
     for (size_t i = 0; i < arguments.size(); ++i) {
       spans[i] = {arguments[i].data, static_cast<int32_t>(arguments[i].count)};
       addresses.push_back(kernel.parameters[i].isSpan ? &spans[i] : arguments[i].data);
@@ -59,7 +62,7 @@ public:
 
   Status run() override {
     std::lock_guard lock(workers.turn);
-    nextChunk.store(0, std::memory_order_relaxed);
+    queue.refill();
     faultMessage.store(nullptr, std::memory_order_relaxed);
     if (schedule.chunkCount() > 1)
       workers.pool.run(*this);
@@ -88,31 +91,28 @@ private:
     call.dynamicShared = memory.dynamicShared.usable().data();
     call.faultMessage = &faultMessage;
     if (setjmp(call.exit) == 0)
-      takeChunks(call, memory.scratch.usable().data());
+      takeChunks(worker, call, memory.scratch.usable().data());
   }
 
   /// A fault jumps over this frame, so nothing in it may have a destructor.
-  void takeChunks(const WorkerCall &call, void *scratch) {
-    while (!faultMessage.load(std::memory_order_relaxed)) {
-      int64_t chunk = nextChunk.fetch_add(1, std::memory_order_relaxed);
-      if (chunk >= schedule.chunkCount())
-        return;
+  void takeChunks(int worker, const WorkerCall &call, void *scratch) {
+    queue.drain(worker, [&](int64_t chunk) {
       schedule.forEachRow(chunk, [&](int32_t begin, int32_t end, int32_t y, int32_t z) {
         code.entry(&call, scratch, begin, end, y, z);
       });
-    }
+      return faultMessage.load(std::memory_order_relaxed) == nullptr;
+    });
   }
 
   CpuWorkers &workers;
   const abi::CpuKernel &code;
   std::string kernelName;
   Schedule schedule;
+  ChunkQueue queue;
   std::vector<abi::Span> spans;
   std::vector<const void *> addresses;
   abi::CpuLaunch common = {};
   std::atomic<const char *> faultMessage = nullptr;
-  /// On a cache line of its own, since every worker writes it.
-  alignas(64) std::atomic<int64_t> nextChunk = 0;
 };
 
 } // namespace

@@ -45,10 +45,10 @@ public:
   Result(U &&value) : state(std::in_place_index<0>, std::forward<U>(value)) {}
 
   bool ok() const { return state.index() == 0; }
-  T &operator*() { return std::get<0>(state); }
+  T &operator*() { return *std::get_if<0>(&state); }
   T *operator->() { return &**this; }
   T take() { return std::move(**this); }
-  const Error &error() const { return std::get<1>(state); }
+  const Error &error() const { return *std::get_if<1>(&state); }
 
 private:
   std::variant<T, Error> state;

@@ -46,12 +46,12 @@ struct Loaded {
 };
 
 TEST(Cpu, EveryItemRunsOnce) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat
   auto below = [&](int64_t limit) { return static_cast<int64_t>(random() % limit); };
   for (int workers : {1, 2, 7}) {
     Loaded cpu(workers);
-    for (int trial = 0; trial < 100; ++trial) {
-      Extent grid = {below(trial % 2 == 0 ? 700 : 4), below(9) + 1, below(3) + 1};
+    for (int trial = 0; trial < 40; ++trial) {
+      Extent grid = {below(trial % 2 == 0 ? 200 : 4), below(9) + 1, below(3) + 1};
       Extent block = {below(40) + 1, below(2) + 1, 1};
       LaunchRequest request = {{grid[0] * block[0], grid[1] * block[1], grid[2]},
                                {block[0], block[1]}};

@@ -74,6 +74,7 @@ static Status runProgram(runtime::Program &program, const Kernel &kernel,
     DCC_TRY(checkOutputs(options, arguments));
 
   std::vector<runtime::Argument> memory;
+  memory.reserve(arguments.size());
   for (const Argument &argument : arguments)
     memory.push_back({argument.bytes().data(), argument.count()});
   runtime::LaunchRequest request = DCC_TRY(withDefaultThreads(options.request, kernel, arguments));

@@ -138,6 +138,7 @@ static std::string formatValue(const DataType &type, const char *memory) {
 std::string formatValues(const DataType &type, const char *memory, int64_t count) {
   int64_t shown = std::min<int64_t>(count, type.isScalar() ? 8 : 4);
   std::vector<std::string> values;
+  values.reserve(shown + 1);
   for (int64_t i = 0; i < shown; ++i)
     values.push_back(formatValue(type, memory + i * type.size));
   if (shown < count)

@@ -37,12 +37,12 @@ private:
     if (depth > kMaxDepth)
       return Error{ErrorCode::BadInput, concat("it is nested more than ", kMaxDepth, " deep")};
     skipSpace();
-    const char *start = rest.data();
+    std::string_view start = rest;
     Literal literal = DCC_TRY(accept('(')   ? parseItems(Kind::Tuple, ')', depth)
                               : accept('[') ? parseItems(Kind::List, ']', depth)
                               : accept('{') ? parseItems(Kind::Dict, '}', depth)
                                             : parseAtomOrString());
-    literal.source = {start, rest.data()};
+    literal.source = start.substr(0, start.size() - rest.size());
     return literal;
   }
 
