@@ -1,0 +1,218 @@
+// Parsing turns each attribute into an `annotate` attribute, whose arguments Clang instantiates
+// with a template. The values are checked when the kernel is emitted.
+#include "frontend/cpp/Attributes.h"
+#include "dialects/dotcompute/Ops.h"
+#include "frontend/cpp/ModuleEmitter.h"
+#include "mlir/IR/Builders.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/ParsedAttrInfo.h"
+#include "clang/Sema/ParsedAttr.h"
+
+using namespace clang;
+
+namespace dcc {
+namespace {
+
+constexpr llvm::StringLiteral kPrefix = "dc::";
+constexpr unsigned kMany = 15;
+
+struct Rule {
+  llvm::StringLiteral spelling;
+  unsigned minArguments, maxArguments;
+  /// The enum that the arguments belong to. If there is none, they are integers in the range.
+  llvm::StringLiteral enumeration = "";
+  int64_t least = 1, greatest = INT32_MAX;
+
+  StringRef name() const { return spelling.drop_front(kPrefix.size()); }
+};
+
+constexpr Rule kRules[] = {
+    {"dc::kernel", 0, 0},
+    {"dc::backends", 1, kMany, "dc::backend"},
+    {"dc::block_size", 1, 3, "", 1, kMaxBlockThreads},
+    {"dc::barrier_scope", 1, 1, "dc::scope"},
+    {"dc::barrier_capacity", 1, 1},
+    {"dc::consistency", 1, 1, "dc::order"},
+    // The rest are hints.
+    {"dc::max_registers", 1, 1, "", 1, 255},
+    {"dc::max_threads_per_block", 1, 1, "", 1, kMaxBlockThreads},
+    {"dc::min_blocks_per_multiprocessor", 1, 1},
+    {"dc::shared_memory_bytes", 1, 1, "", 0},
+    {"dc::cache_preference", 1, 1, "dc::cache"},
+    {"dc::coalesced_access", 0, 0},
+    {"dc::memory_access", 1, 1, "dc::access"},
+    {"dc::optimize", 1, kMany, "dc::optimization"},
+    {"dc::thread_execution_width", 1, 1, "", 1, kMaxBlockThreads},
+    {"dc::max_total_threads_per_threadgroup", 1, 1, "", 1, kMaxBlockThreads},
+};
+
+const Rule *findRule(StringRef name) {
+  const Rule *rule = llvm::find_if(kRules, [&](const Rule &rule) { return rule.name() == name; });
+  return rule == std::end(kRules) ? nullptr : rule;
+}
+
+const Rule *ruleOf(const AnnotateAttr *attribute) {
+  StringRef name = attribute->getAnnotation();
+  return name.consume_front(kPrefix) ? findRule(name) : nullptr;
+}
+
+std::string describeArity(const Rule &rule) {
+  if (rule.maxArguments <= 1)
+    return rule.maxArguments == 0 ? "no arguments" : "one argument";
+  return "1 to " + std::to_string(rule.maxArguments) + " arguments";
+}
+
+/// What is wrong with how `attribute` is written; empty if nothing.
+std::string findMisuse(const Rule &rule, const ParsedAttr &attribute, const Decl *decl) {
+  const auto *function = dyn_cast<FunctionDecl>(decl);
+  if (!attribute.hasScope())
+    return "must be written with its 'dc::'";
+  if (!function)
+    return "applies only to a function";
+  if (function->getLexicalDeclContext()->isFunctionOrMethod() ||
+      function->getParentFunctionOrMethod())
+    return "cannot be used inside a function";
+  if (attribute.getNumArgs() < rule.minArguments || attribute.getNumArgs() > rule.maxArguments)
+    return "takes " + describeArity(rule);
+  return "";
+}
+
+struct KernelAttributeInfo final : ParsedAttrInfo {
+  KernelAttributeInfo() {
+    OptArgs = kMany;
+    // Clang drops the arguments unless the name is also known without its namespace.
+    for (const Rule &rule : kRules)
+      for (const char *spelling : {rule.spelling.data(), rule.name().data()})
+        spellings.push_back({ParsedAttr::AS_CXX11, spelling});
+    Spellings = spellings;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &, Decl *decl, const ParsedAttr &attribute) const override {
+    ASTContext &ast = decl->getASTContext();
+    std::string spelling = attribute.getNormalizedFullName();
+    const Rule &rule =
+        *findRule(StringRef(spelling).drop_front(attribute.hasScope() ? kPrefix.size() : 0));
+    if (std::string misuse = findMisuse(rule, attribute, decl); !misuse.empty()) {
+      DiagnosticsEngine &engine = ast.getDiagnostics();
+      engine.Report(attribute.getLoc(), engine.getCustomDiagID(DiagnosticsEngine::Error, "'%0' %1"))
+          << rule.spelling << misuse;
+      return AttributeNotApplied;
+    }
+    SmallVector<Expr *> arguments;
+    for (unsigned index = 0; index < attribute.getNumArgs(); ++index)
+      arguments.push_back(attribute.getArgAsExpr(index));
+    decl->addAttr(AnnotateAttr::Create(ast, rule.spelling, arguments.data(), arguments.size(),
+                                       attribute.getRange()));
+    // Nothing in the file calls a kernel, which is no reason for a warning.
+    if (rule.name() == "kernel")
+      decl->addAttr(UnusedAttr::CreateImplicit(ast));
+    return AttributeApplied;
+  }
+
+  SmallVector<Spelling> spellings;
+};
+
+/// An i32, or the name of an enumerator. Null after an error.
+mlir::Attribute evaluate(const ModuleEmitter &module, const Rule &rule, const Expr *argument) {
+  mlir::Builder builder(&module.context);
+  Expr::EvalResult result;
+  bool isConstant = argument->EvaluateAsInt(result, module.ast, Expr::SE_NoSideEffects, true);
+  std::string takes = ("'" + rule.spelling + "' takes ").str();
+  if (!rule.enumeration.empty()) {
+    const EnumDecl *type = argument->getType()->getAsEnumDecl();
+    if (isConstant && type && type->getQualifiedNameAsString() == rule.enumeration)
+      for (const EnumConstantDecl *enumerator : type->enumerators())
+        if (llvm::APSInt::isSameValue(enumerator->getInitVal(), result.Val.getInt()))
+          return builder.getStringAttr(enumerator->getName());
+    module.error(argument->getExprLoc(), takes + "a constant " + rule.enumeration);
+  } else if (!isConstant || argument->getType()->isScopedEnumeralType()) {
+    module.error(argument->getExprLoc(), takes + "a constant integer");
+  } else if (const llvm::APSInt &value = result.Val.getInt();
+             value < rule.least || value > rule.greatest) {
+    module.error(argument->getExprLoc(), takes + "a value from " + Twine(rule.least) + " to " +
+                                             Twine(rule.greatest) + ", but this is " +
+                                             toString(value, 10));
+  } else {
+    return builder.getI32IntegerAttr(static_cast<int32_t>(value.getExtValue()));
+  }
+  return {};
+}
+
+/// The attribute's value: a unit, one argument, or an array of them. Null after an error.
+mlir::Attribute evaluate(const ModuleEmitter &module, const Rule &rule,
+                         const AnnotateAttr *attribute) {
+  SmallVector<mlir::Attribute> values;
+  for (const Expr *argument : attribute->args())
+    if (!values.emplace_back(evaluate(module, rule, argument)))
+      return {};
+  if (values.size() < rule.minArguments || values.size() > rule.maxArguments) {
+    module.error(attribute->getLocation(), "'" + rule.spelling + "' takes " + describeArity(rule));
+    return {};
+  }
+  if (rule.maxArguments > 1)
+    return mlir::ArrayAttr::get(&module.context, values);
+  return values.empty() ? mlir::UnitAttr::get(&module.context) : values.front();
+}
+
+void setBlockSize(const ModuleEmitter &module, SourceLocation location, mlir::ArrayAttr sizes,
+                  KernelOp kernel) {
+  std::array<int32_t, 3> block{1, 1, 1};
+  for (auto [axis, size] : llvm::enumerate(sizes.getAsValueRange<mlir::IntegerAttr>()))
+    block[axis] = static_cast<int32_t>(size.getSExtValue());
+  if (int32_t threads = block[0] * block[1] * block[2]; threads > kMaxBlockThreads)
+    module.error(location, "a block has at most " + Twine(kMaxBlockThreads) +
+                               " threads, but this one has " + Twine(threads));
+  kernel.setBlockSize(block);
+}
+
+} // namespace
+
+void registerAttributes() {
+  static const ParsedAttrInfoRegistry::Add<KernelAttributeInfo> registration("dc",
+                                                                             "kernel attributes");
+}
+
+bool isKnownAttribute(StringRef name) { return findRule(name) != nullptr; }
+
+bool checkIsKernel(const ModuleEmitter &module, const FunctionDecl *decl) {
+  const AnnotateAttr *other = nullptr;
+  for (const auto *attribute : decl->getMostRecentDecl()->specific_attrs<AnnotateAttr>()) {
+    if (attribute->getAnnotation() == "dc::kernel")
+      return true;
+    other = ruleOf(attribute) ? attribute : other;
+  }
+  if (other)
+    module.error(other->getLocation(),
+                 "'" + other->getAnnotation() + "' applies only beside 'dc::kernel'");
+  return false;
+}
+
+void applyAttributes(const ModuleEmitter &module, const FunctionDecl *decl, KernelOp kernel) {
+  mlir::NamedAttrList seen, hints;
+  for (const auto *attribute : decl->getMostRecentDecl()->specific_attrs<AnnotateAttr>()) {
+    const Rule *rule = ruleOf(attribute);
+    mlir::Attribute value = rule ? evaluate(module, *rule, attribute) : nullptr;
+    if (!value)
+      continue;
+    StringRef name = rule->name();
+    if (mlir::Attribute earlier = seen.set(name, value); earlier && earlier != value)
+      module.error(attribute->getLocation(),
+                   "'" + rule->spelling + "' is given twice, with different values");
+    else if (name == "backends")
+      kernel.setBackendsAttr(cast<mlir::ArrayAttr>(value));
+    else if (name == "block_size")
+      setBlockSize(module, attribute->getLocation(), cast<mlir::ArrayAttr>(value), kernel);
+    else if (name == "barrier_scope")
+      kernel.setBarrierScope(symbolizeScope(cast<mlir::StringAttr>(value).getValue()));
+    else if (name == "barrier_capacity")
+      kernel.setBarrierCapacityAttr(cast<mlir::IntegerAttr>(value));
+    else if (name == "consistency")
+      kernel.setConsistency(symbolizeConsistency(cast<mlir::StringAttr>(value).getValue()));
+    else if (name != "kernel")
+      hints.set(name, value);
+  }
+  if (!hints.empty())
+    kernel.setHintsAttr(hints.getDictionary(&module.context));
+}
+
+} // namespace dcc

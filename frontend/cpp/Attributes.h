@@ -1,0 +1,27 @@
+// The [[dc::...]] attributes: how Clang parses them, and what they put on a kernel.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace dcc {
+
+class KernelOp;
+class ModuleEmitter;
+
+/// Teaches Clang the attributes. Call it before the process first parses C++.
+void registerAttributes();
+
+/// Whether `dc::<name>` is an attribute.
+bool isKnownAttribute(llvm::StringRef name);
+
+/// Whether `decl` is marked `[[dc::kernel]]`. One that has only other dc attributes is an error.
+bool checkIsKernel(const ModuleEmitter &module, const clang::FunctionDecl *decl);
+
+/// Checks the values in `decl`'s attributes, and sets them on `kernel`.
+void applyAttributes(const ModuleEmitter &module, const clang::FunctionDecl *decl, KernelOp kernel);
+
+} // namespace dcc

@@ -1,0 +1,208 @@
+// Runs Clang on a file, and hands the AST to the emitter.
+#include "frontend/cpp/Frontend.h"
+#include "frontend/common/CodeBuilder.h"
+#include "frontend/cpp/Attributes.h"
+#include "frontend/cpp/ModuleEmitter.h"
+#include "mlir/IR/Verifier.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/thread.h"
+
+using namespace clang;
+
+namespace dcc {
+namespace {
+
+/// Parsing and emitting recurse over the input. Only the pages that are touched cost memory.
+constexpr unsigned kStackBytes = 512 << 20;
+/// Parsing stops at this depth, which leaves room for the walks that Clang makes later.
+constexpr ptrdiff_t kParserStackBytes = 64 << 20;
+
+/// Where the built-in headers seem to be.
+constexpr llvm::StringLiteral kIncludeDirectory = "/<dcc>";
+
+// clang-format off
+constexpr char kKernelHeader[] = {
+#embed <frontend/include/dotcompute/kernel.h> suffix(, 0)
+};
+constexpr char kMathHeader[] = {
+#embed <frontend/include/dotcompute/math.h> suffix(, 0)
+};
+constexpr char kScalarHeader[] = {
+#embed <frontend/include/dotcompute/scalar.h> suffix(, 0)
+};
+constexpr char kSpanHeader[] = {
+#embed <frontend/include/dotcompute/span.h> suffix(, 0)
+};
+constexpr char kVecHeader[] = {
+#embed <frontend/include/dotcompute/vec.h> suffix(, 0)
+};
+// clang-format on
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem() {
+  static constexpr std::pair<const char *, const char *> kHeaders[] = {{"kernel.h", kKernelHeader},
+                                                                       {"math.h", kMathHeader},
+                                                                       {"scalar.h", kScalarHeader},
+                                                                       {"span.h", kSpanHeader},
+                                                                       {"vec.h", kVecHeader}};
+  auto builtIn = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  auto files =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  files->pushOverlay(builtIn);
+  for (auto [name, text] : kHeaders)
+    builtIn->addFile(kIncludeDirectory + "/dotcompute/" + name, 0,
+                     llvm::MemoryBuffer::getMemBuffer(text));
+  return files;
+}
+
+/// Writes a depfile without the built-in headers, which no build system could find.
+struct DepfileWriter final : DependencyFileGenerator {
+  using DependencyFileGenerator::DependencyFileGenerator;
+
+  void maybeAddDependency(StringRef file, bool fromModule, bool isSystem, bool isModuleFile,
+                          bool isMissing) override {
+    if (!file.starts_with(kIncludeDirectory))
+      DependencyFileGenerator::maybeAddDependency(file, fromModule, isSystem, isModuleFile,
+                                                  isMissing);
+  }
+};
+
+/// Checks two things that Clang has no hook for, as each token goes to the parser.
+class TokenChecker {
+public:
+  explicit TokenChecker(DiagnosticsEngine &engine) : engine(engine), stackTop(stackPosition()) {}
+
+  void operator()(const Token &token) {
+    checkAttribute(token);
+    if (!isTooDeep && stackTop - stackPosition() > kParserStackBytes) {
+      isTooDeep = true;
+      engine.Report(token.getLocation(),
+                    engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                           "the code is nested too deeply to parse"));
+    }
+    // This is how the parser itself gives up.
+    if (isTooDeep)
+      const_cast<Token &>(token).setKind(tok::eof);
+  }
+
+private:
+  static intptr_t stackPosition() { return reinterpret_cast<intptr_t>(__builtin_frame_address(0)); }
+
+  /// Clang only warns of an unknown attribute, and -w silences that.
+  void checkAttribute(const Token &token) {
+    StringRef name = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+    if (brackets == 0) {
+      brackets = token.is(tok::l_square) && previous == tok::l_square ? 2 : 0;
+      usesDc = false;
+    } else if (token.isOneOf(tok::l_square, tok::l_paren)) {
+      ++brackets;
+    } else if (token.isOneOf(tok::r_square, tok::r_paren)) {
+      --brackets;
+    } else if (brackets == 2 && !name.empty()) {
+      if (previous == tok::kw_using)
+        usesDc = name == "dc";
+      else if ((previous == tok::coloncolon ? previousName == "dc" : usesDc) &&
+               !isKnownAttribute(name))
+        engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Error,
+                                                                  "there is no attribute 'dc::%0'"))
+            << name;
+      previousName = name;
+    }
+    previous = token.getKind();
+  }
+
+  DiagnosticsEngine &engine;
+  intptr_t stackTop;
+  bool isTooDeep = false;
+  /// Open brackets, counted from the two that start an attribute list.
+  int brackets = 0;
+  bool usesDc = false;
+  tok::TokenKind previous = tok::unknown;
+  StringRef previousName;
+};
+
+struct ImportAction final : ASTFrontendAction {
+  struct Consumer final : ASTConsumer {
+    explicit Consumer(ImportAction &action) : action(action) {}
+
+    void HandleTranslationUnit(ASTContext &ast) override {
+      if (!ast.getDiagnostics().hasErrorOccurred())
+        action.module = ModuleEmitter(ast, action.context).run();
+    }
+
+    ImportAction &action;
+  };
+
+  explicit ImportAction(mlir::MLIRContext &context) : context(context) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    compiler.getPreprocessor().setTokenWatcher(TokenChecker(compiler.getDiagnostics()));
+    return std::make_unique<Consumer>(*this);
+  }
+
+  mlir::MLIRContext &context;
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+};
+
+/// Asks Clang's driver what it would run, so that headers are found as it finds them.
+std::shared_ptr<CompilerInvocation> runDriver(const std::string &path,
+                                              const FrontendOptions &options,
+                                              IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+  std::vector<const char *> arguments{DCC_CLANG_PATH, "-std=c++20", "-fno-math-errno",
+                                      "-D__DCC__=1",  "-isystem",   kIncludeDirectory.data()};
+  for (const std::string &argument : options.clangArguments)
+    arguments.push_back(argument.c_str());
+  arguments.insert(arguments.end(), {"-x", "c++", "--", path.c_str()});
+
+  DiagnosticOptions diagnosticOptions;
+  TextDiagnosticPrinter printer(llvm::errs(), diagnosticOptions);
+  printer.setPrefix("dcc");
+  CreateInvocationOptions driverOptions;
+  driverOptions.Diags =
+      CompilerInstance::createDiagnostics(*files, diagnosticOptions, &printer, false);
+  driverOptions.VFS = files;
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, driverOptions);
+  return driverOptions.Diags->hasErrorOccurred() ? nullptr : invocation;
+}
+
+mlir::OwningOpRef<mlir::ModuleOp> compile(mlir::MLIRContext &context, const std::string &path,
+                                          const FrontendOptions &options) {
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = createFileSystem();
+  std::shared_ptr<CompilerInvocation> invocation = runDriver(path, options, files);
+  if (!invocation)
+    return {};
+  invocation->getFrontendOpts().DisableFree = false;
+  CompilerInstance compiler(invocation);
+  compiler.setVirtualFileSystem(files);
+  compiler.createDiagnostics();
+  if (DependencyOutputOptions &depfile = compiler.getDependencyOutputOpts();
+      !depfile.OutputFile.empty()) {
+    compiler.addDependencyCollector(std::make_shared<DepfileWriter>(depfile));
+    depfile.OutputFile.clear();
+  }
+  ImportAction action(context);
+  if (!compiler.ExecuteAction(action) || !action.module ||
+      mlir::failed(mlir::verify(*action.module)))
+    return {};
+  return std::move(action.module);
+}
+
+} // namespace
+
+mlir::OwningOpRef<mlir::ModuleOp> importCpp(mlir::MLIRContext &context, StringRef path,
+                                            const FrontendOptions &options) {
+  registerAttributes();
+  CodeBuilder::loadDialects(context);
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  llvm::thread(std::optional(kStackBytes), [&] {
+    module = compile(context, path.str(), options);
+  }).join();
+  return module;
+}
+
+} // namespace dcc

@@ -1,0 +1,207 @@
+// The work list of functions, the call graph, and errors with their call chains.
+#include "frontend/cpp/ModuleEmitter.h"
+#include "frontend/cpp/FunctionEmitter.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace dcc {
+
+ModuleEmitter::ModuleEmitter(ASTContext &ast, mlir::MLIRContext &context)
+    : ast(ast), context(context), module(mlir::ModuleOp::create(mlir::UnknownLoc::get(&context))),
+      symbols(*module), mangler(ast.createMangleContext()) {}
+
+mlir::OwningOpRef<mlir::ModuleOp> ModuleEmitter::run() {
+  findKernels(ast.getTranslationUnitDecl());
+  size_t kernelCount = functions.size();
+  for (size_t next = 0; next < functions.size(); ++next) {
+    Function &function = functions[next];
+    if (next < kernelCount)
+      defineKernel(function);
+    else if (function.decl)
+      FunctionEmitter(*this, function).emitBody(function.getEntry().getArguments());
+    if (next + 1 == functions.size())
+      for (Dispatcher &dispatcher : dispatchers)
+        findTargets(dispatcher);
+  }
+  for (const Dispatcher &dispatcher : dispatchers)
+    defineDispatcher(dispatcher);
+
+  llvm::DenseMap<Function *, bool> isActive;
+  for (size_t kernel = 0; kernel < kernelCount; ++kernel)
+    refuseRecursion(functions[kernel], isActive);
+  if (!ast.getDiagnostics().hasErrorOccurred())
+    for (const AggregateParameter &parameter : aggregateParameters)
+      copyIfWritten(parameter);
+  return std::move(module);
+}
+
+std::string ModuleEmitter::mangle(const FunctionDecl *decl) const {
+  if (!mangler->shouldMangleDeclName(decl))
+    return decl->getNameAsString();
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(decl))
+    mangler->mangleName(GlobalDecl(constructor, Ctor_Complete), stream);
+  else if (const auto *destructor = dyn_cast<CXXDestructorDecl>(decl))
+    mangler->mangleName(GlobalDecl(destructor, Dtor_Complete), stream);
+  else
+    mangler->mangleName(GlobalDecl(decl), stream);
+  return name;
+}
+
+Function &ModuleEmitter::declare(const FunctionDecl *decl, mlir::FunctionType type,
+                                 Function &caller, SourceLocation location) {
+  CodeBuilder builder(locate(decl ? decl->getLocation() : SourceLocation()));
+  mlir::Operation *op = builder.function(decl ? mangle(decl) : "dispatch", type.getInputs(),
+                                         type.getNumResults() ? type.getResult(0) : mlir::Type());
+  symbols.insert(op);
+  return functions.emplace_back(Function{decl, op, &caller, location, {}});
+}
+
+mlir::Operation *ModuleEmitter::require(const FunctionDecl *definition, mlir::FunctionType type,
+                                        Function &caller, SourceLocation location) {
+  Function *&callee = called[definition];
+  if (!callee)
+    callee = &declare(definition, type, caller, location);
+  caller.calls.push_back({callee, location});
+  return callee->op;
+}
+
+//===----------------------------------------------------------------------===//
+// Function pointers
+//
+// A pointer is a number. A call through one tests it against each function of that type whose
+// address is taken. Where the pointer is constant, the tests fold away after inlining.
+//===----------------------------------------------------------------------===//
+
+int64_t ModuleEmitter::getFunctionNumber(const FunctionDecl *definition) {
+  return functionNumbers.try_emplace(definition, functionNumbers.size() + 1).first->second;
+}
+
+mlir::Operation *ModuleEmitter::requireDispatcher(QualType signature, mlir::FunctionType type,
+                                                  Function &caller, SourceLocation location) {
+  auto known = llvm::find_if(dispatchers, [&](const Dispatcher &dispatcher) {
+    return ast.hasSameFunctionTypeIgnoringExceptionSpec(dispatcher.signature, signature);
+  });
+  if (known == dispatchers.end())
+    known = dispatchers.insert(known, {signature, &declare(nullptr, type, caller, location), {}});
+  caller.calls.push_back({known->function, location});
+  return known->function->op;
+}
+
+static mlir::FunctionType typeOf(const Function &function) {
+  auto type = cast<mlir::TypeAttr>(*function.op->getInherentAttr("function_type"));
+  return cast<mlir::FunctionType>(type.getValue());
+}
+
+void ModuleEmitter::findTargets(Dispatcher &dispatcher) {
+  Function &function = *dispatcher.function;
+  mlir::FunctionType type = typeOf(function);
+  type = type.clone(type.getInputs().drop_front(), type.getResults());
+  for (auto [decl, number] : functionNumbers)
+    if (!dispatcher.targets.contains(number) &&
+        ast.hasSameFunctionTypeIgnoringExceptionSpec(decl->getType(), dispatcher.signature))
+      dispatcher.targets[number] = require(decl, type, function, function.calledAt);
+}
+
+void ModuleEmitter::defineDispatcher(const Dispatcher &dispatcher) const {
+  mlir::Block &entry = dispatcher.function->getEntry();
+  mlir::FunctionType type = typeOf(*dispatcher.function);
+  mlir::Type result = type.getNumResults() ? type.getResult(0) : mlir::Type();
+  CodeBuilder builder(mlir::UnknownLoc::get(&context));
+  builder.setInsertionPointToStart(&entry);
+  mlir::Value pointer = entry.getArgument(0);
+  std::function<mlir::Value(size_t)> tryFrom = [&](size_t index) {
+    if (index == dispatcher.targets.size()) {
+      builder.trap("a call went through a null function pointer");
+      return result ? builder.zero(result) : mlir::Value();
+    }
+    auto [number, target] = dispatcher.targets.begin()[index];
+    mlir::Value matches =
+        builder.compare(Relation::Equal, pointer, builder.constant(pointer.getType(), number));
+    return builder.choose(
+        result, matches, [&] { return builder.call(target, entry.getArguments().drop_front()); },
+        [&] { return tryFrom(index + 1); });
+  };
+  builder.finish(tryFrom(0));
+}
+
+void ModuleEmitter::refuseRecursion(Function &function,
+                                    llvm::DenseMap<Function *, bool> &isActive) {
+  isActive[&function] = true;
+  llvm::SmallPtrSet<Function *, 2> reported;
+  for (auto [callee, location] : function.calls) {
+    if (!isActive.contains(callee)) {
+      // The notes should follow this path, which may not be the first that was found.
+      callee->caller = &function;
+      callee->calledAt = location;
+      refuseRecursion(*callee, isActive);
+    } else if (isActive[callee] && reported.insert(callee).second) {
+      error(function, location,
+            "a kernel cannot use recursion, but " +
+                (callee->decl ? "'" + nameOf(callee->decl) + "'" : "this function pointer") +
+                " is called while it is running");
+    }
+  }
+  isActive[&function] = false;
+}
+
+//===----------------------------------------------------------------------===//
+// Locations and errors
+//===----------------------------------------------------------------------===//
+
+bool ModuleEmitter::isInSystemHeader(SourceLocation location) const {
+  return location.isInvalid() || ast.getSourceManager().isInSystemHeader(location);
+}
+
+mlir::Location ModuleEmitter::locate(SourceLocation location) const {
+  if (isInSystemHeader(location))
+    return mlir::UnknownLoc::get(&context);
+  PresumedLoc place = ast.getSourceManager().getPresumedLoc(location);
+  return mlir::FileLineColLoc::get(&context, place.getFilename(), place.getLine(),
+                                   place.getColumn());
+}
+
+std::string ModuleEmitter::quote(QualType type) const {
+  return "'" + type.getAsString(ast.getPrintingPolicy()) + "'";
+}
+
+std::string ModuleEmitter::nameOf(const NamedDecl *decl) const {
+  if (const auto *method = dyn_cast<CXXMethodDecl>(decl); method && method->getParent()->isLambda())
+    return "(lambda)";
+  PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  decl->getNameForDiagnostic(stream, policy, !decl->getDeclContext()->isFunctionOrMethod());
+  return name;
+}
+
+void ModuleEmitter::error(SourceLocation location, const Twine &message) const {
+  DiagnosticsEngine &engine = ast.getDiagnostics();
+  engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message.str();
+}
+
+void ModuleEmitter::note(SourceLocation location, const Twine &message) const {
+  DiagnosticsEngine &engine = ast.getDiagnostics();
+  engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Note, "%0")) << message.str();
+}
+
+void ModuleEmitter::error(const Function &function, SourceLocation location,
+                          const Twine &message) const {
+  const Function *frame = &function;
+  SourceLocation usersLine = location;
+  for (; frame->caller && isInSystemHeader(usersLine); frame = frame->caller)
+    usersLine = frame->calledAt;
+  error(usersLine, message);
+  if (frame != &function && function.decl)
+    note(location, "the call leads here, in '" + nameOf(function.decl) + "'");
+  for (; frame->caller; frame = frame->caller)
+    if (frame->decl)
+      note(frame->calledAt, "in '" + nameOf(frame->decl) + "', called here");
+  note(frame->decl->getLocation(), "in kernel '" + nameOf(frame->decl) + "'");
+}
+
+} // namespace dcc

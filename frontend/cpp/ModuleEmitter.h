@@ -1,0 +1,102 @@
+// Emits a translation unit: its kernels, and each function that they reach.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Mangle.h"
+
+#include <deque>
+
+namespace dcc {
+
+/// A kernel, a called function, or the dispatcher for calls through one type of function pointer.
+struct Function {
+  struct Call {
+    Function *callee;
+    clang::SourceLocation location;
+  };
+
+  /// The definition; null for a dispatcher.
+  const clang::FunctionDecl *decl = nullptr;
+  mlir::Operation *op = nullptr;
+  /// The first call to it, which error messages trace back to a kernel.
+  Function *caller = nullptr;
+  clang::SourceLocation calledAt;
+  llvm::SmallVector<Call> calls;
+
+  mlir::Block &getEntry() const { return op->getRegion(0).front(); }
+};
+
+class ModuleEmitter {
+public:
+  ModuleEmitter(clang::ASTContext &ast, mlir::MLIRContext &context);
+
+  /// Errors go to Clang's diagnostics. After one, the module is not valid.
+  mlir::OwningOpRef<mlir::ModuleOp> run();
+
+  /// Records a call and returns the callee's op. Its body is emitted later.
+  mlir::Operation *require(const clang::FunctionDecl *definition, mlir::FunctionType type,
+                           Function &caller, clang::SourceLocation location);
+  /// The same for a call through a pointer: the callee takes the pointer, then the arguments.
+  mlir::Operation *requireDispatcher(clang::QualType signature, mlir::FunctionType type,
+                                     Function &caller, clang::SourceLocation location);
+  /// The value of a pointer to `definition`: a small number, never zero.
+  int64_t getFunctionNumber(const clang::FunctionDecl *definition);
+
+  /// Unknown inside a system header, so that inlining puts the user's line there.
+  mlir::Location locate(clang::SourceLocation location) const;
+  bool isInSystemHeader(clang::SourceLocation location) const;
+  std::string quote(clang::QualType type) const;
+  std::string nameOf(const clang::NamedDecl *decl) const;
+
+  void error(clang::SourceLocation location, const llvm::Twine &message) const;
+  void note(clang::SourceLocation location, const llvm::Twine &message) const;
+  /// An error inside `function`, at the user's nearest line, with the call chain as notes.
+  void error(const Function &function, clang::SourceLocation location,
+             const llvm::Twine &message) const;
+
+  clang::ASTContext &ast;
+  mlir::MLIRContext &context;
+
+private:
+  struct Dispatcher {
+    clang::QualType signature;
+    Function *function;
+    llvm::MapVector<int64_t, mlir::Operation *> targets;
+  };
+
+  /// A kernel's by-value aggregate, used in place unless something turns out to write to it.
+  struct AggregateParameter {
+    Function *kernel;
+    const clang::ParmVarDecl *decl;
+    mlir::Value address;
+  };
+
+  // Kernels.cpp
+  void findKernels(const clang::Decl *decl);
+  bool checkKernel(const clang::FunctionDecl *decl) const;
+  void declareKernel(const clang::FunctionDecl *decl);
+  void defineKernel(Function &kernel);
+  void copyIfWritten(const AggregateParameter &parameter);
+
+  // ModuleEmitter.cpp
+  Function &declare(const clang::FunctionDecl *decl, mlir::FunctionType type, Function &caller,
+                    clang::SourceLocation location);
+  std::string mangle(const clang::FunctionDecl *decl) const;
+  void findTargets(Dispatcher &dispatcher);
+  void defineDispatcher(const Dispatcher &dispatcher) const;
+  void refuseRecursion(Function &function, llvm::DenseMap<Function *, bool> &isActive);
+
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  mlir::SymbolTable symbols;
+  std::unique_ptr<clang::MangleContext> mangler;
+  /// Kernels first. Also the work list.
+  std::deque<Function> functions;
+  llvm::DenseMap<const clang::FunctionDecl *, Function *> called;
+  llvm::MapVector<const clang::FunctionDecl *, int64_t> functionNumbers;
+  std::deque<Dispatcher> dispatchers;
+  llvm::SmallVector<AggregateParameter> aggregateParameters;
+};
+
+} // namespace dcc
