@@ -1,0 +1,51 @@
+// What an address points into, and where.
+#pragma once
+
+#include "mlir/IR/Value.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <optional>
+
+namespace dcc {
+
+/// An address as `base + sum(index * scale) + bytes`, with signed indices.
+struct AddressForm {
+  struct Term {
+    mlir::Value index;
+    int64_t scale;
+    bool operator==(const Term &) const = default;
+  };
+
+  /// The first pointer that is no `offset`: a root, unless control flow chooses it.
+  mlir::Value base;
+  llvm::SmallVector<Term, 2> terms;
+  int64_t bytes = 0;
+
+  /// Follows `offset` ops alone, so the sum is exact.
+  static AddressForm of(mlir::Value address);
+
+  /// Also expands index arithmetic: `p[3 * i + 1]` has the term `i`. That arithmetic may wrap, so
+  /// the result serves only `bytesFrom`.
+  static AddressForm expanded(mlir::Value address);
+
+  /// `*this - other`, if that is a constant.
+  [[nodiscard]] std::optional<int64_t> bytesFrom(const AddressForm &other) const;
+};
+
+/// Whether `pointer` is the start of a span, parameter, table, or shared or local array.
+bool isRoot(mlir::Value pointer);
+
+/// Every root that `address` can point into, through selects, branches and loops. A pointer that
+/// was loaded from memory stands for itself.
+llvm::SmallVector<mlir::Value, 2> getRoots(mlir::Value address);
+
+/// The one root that `address` points into, or null.
+mlir::Value getUniqueRoot(mlir::Value address);
+
+/// Whether two results of `getRoots` can share a byte. Any two spans can.
+bool mayOverlap(mlir::Value lhsRoot, mlir::Value rhsRoot);
+
+/// Whether only the threads of one block can reach `address`.
+bool isWithinBlock(mlir::Value address);
+
+} // namespace dcc

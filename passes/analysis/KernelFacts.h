@@ -1,0 +1,29 @@
+// What a launch needs to know about a kernel.
+#pragma once
+
+#include "dialects/dotcompute/Ops.h"
+
+#include <array>
+
+namespace dcc {
+
+struct KernelFacts {
+  /// Whether the result can depend on how threads are grouped into blocks.
+  bool observesBlock = false;
+  /// Whether threads need their block: its indices, memory, barriers or warps.
+  bool needsBlock = false;
+  bool usesWarps = false;
+  bool usesDynamicShared = false;
+  /// Whether the kernel reads an index along x, y and z.
+  std::array<bool, 3> readsAxis = {};
+  int64_t sharedBytes = 0;
+  int64_t localBytes = 0;
+
+  /// The kernel's calls must have been inlined.
+  static KernelFacts of(KernelOp kernel);
+};
+
+/// The block that a launch most likely has: the declared one, or the default for the axes read.
+std::array<int32_t, 3> getLikelyBlock(KernelOp kernel);
+
+} // namespace dcc
