@@ -1,0 +1,106 @@
+#include "backends/cpu/Emit.h"
+#include "backends/cpu/Link.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace dcc {
+
+static std::unique_ptr<TargetMachine> createMachine(const CpuTarget &target, unsigned optLevel) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  // The cost model has chosen the gathers. Without this, AVX2 gets a branch for each lane.
+  std::string features = "+fast-gather";
+  for (const std::string &feature : target.features)
+    features += ",+" + feature;
+  Triple triple(target.triple);
+  std::string unused;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, unused)
+          ->createTargetMachine(triple, "x86-64", features, {}, Reloc::PIC_, CodeModel::Small,
+                                optLevel == 0 ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
+}
+
+static void configure(Module &module, const TargetMachine &machine, const CpuTarget &target) {
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr("target-features", machine.getTargetFeatureString());
+    function.addFnAttr("tune-cpu", target.tuning);
+    function.addFnAttr("prefer-vector-width", utostr(target.getVectorBits()));
+  }
+}
+
+static void optimize(Module &module, TargetMachine &machine, unsigned optLevel) {
+  PipelineTuningOptions tuning;
+  // The lanes are threads already.
+  tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
+  tuning.LoopUnrolling = optLevel >= 2;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraphs;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(&machine, tuning);
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(callGraphs);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, callGraphs, modules);
+  const OptimizationLevel levels[] = {OptimizationLevel::O0, OptimizationLevel::O1,
+                                      OptimizationLevel::O2, OptimizationLevel::O3};
+  builder.buildPerModuleDefaultPipeline(levels[std::min(optLevel, 3U)]).run(module, modules);
+}
+
+static std::string generateCode(Module &module, TargetMachine &machine, CodeGenFileType type) {
+  SmallString<0> code;
+  raw_svector_ostream os(code);
+  {
+    // The assembly printer flushes when it is destroyed.
+    legacy::PassManager passes;
+    machine.addPassesToEmitFile(passes, os, nullptr, type);
+    passes.run(module);
+  }
+  return code.str().str();
+}
+
+mlir::FailureOr<std::string> emitCpu(mlir::ModuleOp lowered, const CpuTarget &target,
+                                     unsigned optLevel, CpuOutput output) {
+  mlir::registerBuiltinDialectTranslation(*lowered.getContext());
+  mlir::registerLLVMDialectTranslation(*lowered.getContext());
+  LLVMContext context;
+  std::unique_ptr<Module> module = mlir::translateModuleToLLVMIR(lowered, context, "kernels");
+  if (!module)
+    return failure();
+  std::unique_ptr<TargetMachine> machine = createMachine(target, optLevel);
+  configure(*module, *machine, target);
+  optimize(*module, *machine, optLevel);
+
+  if (output == CpuOutput::LlvmIr) {
+    std::string text;
+    raw_string_ostream(text) << *module;
+    return text;
+  }
+  if (output == CpuOutput::Assembly)
+    return generateCode(*module, *machine, CodeGenFileType::AssemblyFile);
+  Expected<std::string> image =
+      cpu::linkImage(generateCode(*module, *machine, CodeGenFileType::ObjectFile));
+  if (!image)
+    return mlir::emitError(lowered.getLoc(), "cannot link the CPU code: ")
+           << toString(image.takeError());
+  return std::move(*image);
+}
+
+} // namespace dcc

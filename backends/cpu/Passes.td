@@ -1,0 +1,119 @@
+include "mlir/Pass/PassBase.td"
+
+defvar Arith = "::mlir::arith::ArithDialect";
+defvar Cpu = "::dcc::cpu::CpuDialect";
+defvar LLVM = "::mlir::LLVM::LLVMDialect";
+defvar SCF = "::mlir::scf::SCFDialect";
+defvar Vector = "::mlir::vector::VectorDialect";
+
+defvar VectorBits = Option<"vectorBits", "vector-bits", "unsigned", "512",
+                           "The size of the target's vectors: 128, 256 or 512">;
+
+def SelectKernelsPass : Pass<"dc-cpu-select-kernels", "::mlir::ModuleOp"> {
+  let summary = "Drops kernels meant for other backends, and refuses what the CPU cannot honour";
+  let description = [{
+    That is a barrier wider or narrower than a block, a consistency other than `relaxed`, and more
+    local or shared memory than the limits.
+  }];
+}
+
+def PlanVectorsPass : Pass<"dc-cpu-plan-vectors", "::dcc::KernelOp"> {
+  let summary = "Chooses how many threads run at once";
+  let description = [{
+    Sets `dccpu.vectors`. A cost model keeps a kernel scalar if gathers or atomics would make
+    vectors slower, and otherwise puts as many vectors in flight as the registers hold. A kernel
+    with warp operations runs one warp at a time.
+  }];
+  let options = [
+    VectorBits,
+    Option<"lanes", "lanes", "unsigned", "0", "Threads at once; 0 asks the cost model">,
+    Option<"remarks", "remarks", "bool", "false", "Say what is gathered or scalar, and why">
+  ];
+}
+
+def GuardDivisionPass : Pass<"dc-cpu-guard-division"> {
+  let summary = "Traps before an integer division by zero, or one that overflows";
+  let description = [{
+    The fault then names its source line, and does not depend on how the division is lowered.
+  }];
+  let dependentDialects = [Arith, SCF, "::dcc::DCDialect"];
+}
+
+def SplitBarriersPass : Pass<"dc-cpu-split-barriers", "::dcc::KernelOp"> {
+  let summary = "Cuts a kernel at its barriers into loops over the block's threads";
+  let description = [{
+    Code between barriers goes into `dccpu.threads`. A branch or loop around a barrier runs once
+    for the block; if threads can disagree on it, it runs while any takes it, and the others wait.
+    A value that crosses a cut is recomputed if that is cheap, and otherwise kept in memory: once
+    if it is uniform, else for each thread. A thread that skips a barrier and reaches a later one
+    traps.
+  }];
+  let dependentDialects = [Arith, Cpu, SCF];
+}
+
+def FormLanesPass : Pass<"dc-cpu-form-lanes", "::dcc::KernelOp"> {
+  let summary = "Builds the loops that deal threads to lanes";
+  let description = [{
+    A kernel that needs no block runs along whole rows of the launch. Any other runs block by
+    block, in one version for its likely block and one for all others.
+  }];
+  let options = [Option<"specialize", "specialize", "bool", "true",
+                        "Add a version for the likely block">];
+  let dependentDialects = [Arith, Cpu, SCF];
+}
+
+def VersionInteriorPass : Pass<"dc-cpu-version-interior"> {
+  let summary = "Adds a copy of each group's code in which bounds checks and clamps are gone";
+  let description = [{
+    A comparison of a strided index with a uniform bound has one answer in all lanes, except at the
+    edges. The copy assumes the answer that leads to more work, and runs when scalar tests on the
+    first and last lane prove every assumption. It needs no masks, and `min(i, n)` is just `i`.
+  }];
+  let dependentDialects = [Arith, LLVM, SCF];
+  let statistics = [Statistic<"assumed", "assumed", "Comparisons and clamps removed">];
+}
+
+def LayOutLocalsPass : Pass<"dc-cpu-lay-out-locals", "::dcc::KernelOp"> {
+  let summary = "Places the threads' local arrays side by side in the worker's memory";
+  let description = [{
+    Elements of neighbouring lanes are interleaved, so that a uniform index is a vector access. An
+    array whose address escapes keeps its layout, and is gathered.
+  }];
+  let dependentDialects = [Arith, Cpu];
+}
+
+def VectorizePass : Pass<"dc-cpu-vectorize"> {
+  let summary = "Replaces `dccpu.lanes` with vector code";
+  let description = [{
+    Uniform and strided values stay scalar. Only divergent branches and loops get masks. An access
+    becomes a scalar or vector access, wide accesses and shuffles, or a gather or scatter, by its
+    stride. Atomics on one address are combined across the lanes.
+  }];
+  let dependentDialects = [Arith, LLVM, SCF, Vector];
+}
+
+def LowerMathPass : Pass<"dc-cpu-lower-math", "::mlir::ModuleOp"> {
+  let summary = "Replaces math functions with inline code or library calls";
+  let description = [{
+    `exp`, `exp2`, `log`, `log2` and `rsqrt` of floats, and small whole powers, are inline. Other
+    vectors go to glibc's libmvec, and scalars to libm.
+  }];
+  let options = [VectorBits];
+  let dependentDialects = [Arith, LLVM, Vector, "::mlir::math::MathDialect"];
+}
+
+def LowerLaunchPass : Pass<"dc-cpu-lower-launch", "::mlir::ModuleOp"> {
+  let summary = "Turns each kernel into the function and descriptor that the runtime calls";
+  let description = [{
+    Parameters, launch sizes, shared arrays, tables and traps follow `runtime/abi/cpu_abi.h`.
+  }];
+  let dependentDialects = [LLVM];
+}
+
+def ConvertToLLVMPass : Pass<"dc-cpu-convert-to-llvm", "::mlir::ModuleOp"> {
+  let summary = "Converts the remaining ops to the LLVM dialect";
+  let description = [{
+    One worker runs a whole block, so an atomic of block scope is a plain load and store.
+  }];
+  let dependentDialects = [Arith, LLVM, "::mlir::cf::ControlFlowDialect"];
+}

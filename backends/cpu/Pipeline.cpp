@@ -1,0 +1,64 @@
+#include "backends/cpu/Pipeline.h"
+#include "backends/cpu/Passes.h"
+#include "backends/cpu/Target.h"
+#include "dialects/dotcompute/Ops.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+#include "passes/Passes.h"
+
+using namespace mlir;
+
+namespace dcc {
+
+/// Zero for an unknown processor, which the first pass that needs it reports.
+static unsigned getVectorBits(StringRef cpu) {
+  std::optional<CpuTarget> target = llvm::expectedToOptional(CpuTarget::get(cpu));
+  return target ? target->getVectorBits() : 0;
+}
+
+void buildLowerToCpuPipeline(OpPassManager &pm, const CpuPipelineOptions &options) {
+  using namespace cpu;
+  unsigned vectorBits = getVectorBits(options.cpu);
+  bool versions = options.optLevel >= 2;
+  unsigned lanes = options.vectorWidth == 0 && options.optLevel == 0 ? 1 : options.vectorWidth;
+
+  pm.addPass(createSelectKernelsPass());
+  OpPassManager &kernel = pm.nest<KernelOp>();
+  kernel.addPass(createPlanVectorsPass(
+      {.vectorBits = vectorBits, .lanes = lanes, .remarks = options.remarks}));
+  kernel.addPass(createGuardDivisionPass());
+  kernel.addPass(createSplitBarriersPass());
+  kernel.addPass(createFormLanesPass({.specialize = versions}));
+  addCleanUpPasses(kernel);
+  if (versions) {
+    kernel.addPass(createVersionInteriorPass());
+    addCleanUpPasses(kernel);
+    kernel.addPass(createForwardLoadsPass());
+  }
+  kernel.addPass(createLayOutLocalsPass());
+  kernel.addPass(createVectorizePass());
+
+  pm.addPass(createLowerMathPass({.vectorBits = vectorBits}));
+  pm.addPass(createLowerLaunchPass());
+  pm.addPass(cpu::createConvertToLLVMPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+  if (options.debugInfo)
+    pm.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
+}
+
+void registerCpuPipeline() {
+  cpu::registerCpuPasses();
+  PassPipelineRegistration<CpuPipelineOptions>(
+      "dc-lower-to-cpu", "Prepares kernels, and lowers them to vector code in the LLVM dialect",
+      [](OpPassManager &pm, const CpuPipelineOptions &options) {
+        PrepareOptions prepare;
+        prepare.optLevel = options.optLevel.getValue();
+        prepare.fp = options.fp.getValue();
+        buildPreparePipeline(pm, prepare);
+        buildLowerToCpuPipeline(pm, options);
+      });
+}
+
+} // namespace dcc

@@ -1,0 +1,20 @@
+// The ops of the dccpu dialect.
+#pragma once
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "passes/analysis/Variation.h"
+
+#include "backends/cpu/dialect/Dialect.h.inc"
+#define GET_OP_CLASSES
+#include "backends/cpu/dialect/Ops.h.inc"
+
+namespace dcc::cpu {
+
+inline constexpr llvm::StringLiteral kVectorsAttr = "dccpu.vectors";
+inline constexpr llvm::StringLiteral kBlockwiseAttr = "dccpu.blockwise";
+
+} // namespace dcc::cpu

@@ -1,0 +1,39 @@
+#include "tools/opt/Registration.h"
+#include "backends/cpu/Pipeline.h"
+#include "backends/cpu/dialect/Ops.h"
+#include "dialects/dotcompute/Types.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SCF/Transforms/Passes.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace dcc {
+
+void registerDialects(DialectRegistry &registry) {
+  registry.insert<DCDialect, cpu::CpuDialect, arith::ArithDialect, cf::ControlFlowDialect,
+                  func::FuncDialect, LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
+                  ub::UBDialect, vector::VectorDialect>();
+  func::registerInlinerExtension(registry);
+}
+
+void registerPasses() {
+  registerPreparePipeline();
+  registerCpuPipeline();
+  registerTransformsPasses();
+  registerPass([] { return createForToWhileLoopPass(); });
+  registerPass([] { return createReconcileUnrealizedCastsPass(); });
+  registerPass([] { return LLVM::createDIScopeForLLVMFuncOpPass(); });
+}
+
+} // namespace dcc
