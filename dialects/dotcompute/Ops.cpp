@@ -4,12 +4,43 @@
 #include "mlir/Interfaces/FunctionImplementation.h"
 #include "llvm/ADT/StringSet.h"
 
-#define GET_OP_CLASSES
-#include "dialects/dotcompute/Ops.cpp.inc"
-
 using namespace mlir;
 
 namespace dcc {
+
+//===----------------------------------------------------------------------===//
+// Syntax: ODS cannot parse an enum attribute that may be absent.
+//===----------------------------------------------------------------------===//
+
+static ParseResult parseOptionalScope(OpAsmParser &parser, ScopeAttr &scope) {
+  StringRef word;
+  if (succeeded(parser.parseOptionalKeyword(&word, {"warp", "block", "grid", "system"})))
+    scope = ScopeAttr::get(parser.getContext(), symbolizeScope(word).value_or(Scope::Block));
+  return success();
+}
+
+static void printOptionalScope(OpAsmPrinter &printer, Operation *, ScopeAttr scope) {
+  if (scope)
+    printer << ' ' << stringifyScope(scope.getValue());
+}
+
+static ParseResult parseOrdering(OpAsmParser &parser, OrderAttr &order, ScopeAttr &scope) {
+  SMLoc loc = parser.getCurrentLocation();
+  StringRef word;
+  if (failed(parser.parseOptionalKeyword(&word)))
+    return success();
+  std::optional<Order> named = symbolizeOrder(word);
+  if (!named)
+    return parser.emitError(loc, "expected an order, but found '") << word << "'";
+  order = OrderAttr::get(parser.getContext(), *named);
+  return parseOptionalScope(parser, scope);
+}
+
+static void printOrdering(OpAsmPrinter &printer, Operation *op, OrderAttr order, ScopeAttr scope) {
+  if (order)
+    printer << ' ' << stringifyOrder(order.getValue());
+  printOptionalScope(printer, op, scope);
+}
 
 //===----------------------------------------------------------------------===//
 // Kernels
@@ -158,3 +189,6 @@ LogicalResult WarpReduceOp::verify() {
 }
 
 } // namespace dcc
+
+#define GET_OP_CLASSES
+#include "dialects/dotcompute/Ops.cpp.inc"

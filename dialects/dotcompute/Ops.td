@@ -269,7 +269,8 @@ def DC_LoadOp : DC_Op<"load", [DeclareOpInterfaceMethods<MemoryEffectsOpInterfac
   let builders = [OpBuilder<(ins "::mlir::Type":$type, "::mlir::Value":$address), [{
     build($_builder, $_state, type, address, OrderAttr(), ScopeAttr());
   }]>];
-  let assemblyFormat = "$address ($order^ $scope)? attr-dict `:` type($result)";
+  let assemblyFormat =
+      "$address `` custom<Ordering>($order, $scope) attr-dict `:` type($result)";
   let hasVerifier = 1;
 }
 
@@ -286,7 +287,8 @@ def DC_StoreOp : DC_Op<"store", [DeclareOpInterfaceMethods<MemoryEffectsOpInterf
   let builders = [OpBuilder<(ins "::mlir::Value":$value, "::mlir::Value":$address), [{
     build($_builder, $_state, value, address, OrderAttr(), ScopeAttr());
   }]>];
-  let assemblyFormat = "$value `,` $address ($order^ $scope)? attr-dict `:` type($value)";
+  let assemblyFormat =
+      "$value `,` $address `` custom<Ordering>($order, $scope) attr-dict `:` type($value)";
   let hasVerifier = 1;
 }
 
@@ -334,7 +336,7 @@ def DC_BarrierOp : DC_Op<"barrier", [DC_OrdersMemory]> {
         dotcompute.barrier block
   }];
   let arguments = (ins OptionalAttr<DC_ScopeAttr>:$scope);
-  let assemblyFormat = "($scope^)? attr-dict";
+  let assemblyFormat = "`` custom<OptionalScope>($scope) attr-dict";
 }
 
 def DC_FenceOp : DC_Op<"fence", [DC_OrdersMemory]> {
