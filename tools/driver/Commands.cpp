@@ -1,0 +1,109 @@
+#include "tools/driver/Commands.h"
+
+#include "runtime/module/ModuleFile.h"
+#include "tools/cli/Console.h"
+#include "tools/cli/OutputFiles.h"
+#include "tools/cli/Version.h"
+#include "tools/driver/Compiler.h"
+#include "tools/driver/OutputOptions.h"
+#include "tools/launch/Run.h"
+#include "llvm/Config/llvm-config.h"
+
+#include <algorithm>
+
+namespace dcc::driver {
+namespace {
+
+constexpr char kUsage[] = R"(Compiles and runs compute kernels.
+
+Usage:
+  dcc SOURCE -o FILE.dcm                    compile to a module, for dcc-run
+  dcc SOURCE --emit=KIND [-o FILE]          print mlir, llvm or asm
+  dcc run SOURCE [options] name=VALUE...    compile and launch
+  dcc bench SOURCE [options] name=VALUE...  compile and time a launch
+  dcc devices                               list where kernels can run
+
+SOURCE is C++ or MLIR, or - for standard input; run and bench also take a module.
+@FILE stands for the words in FILE.
+)";
+
+Status printHelp() {
+  auto section = [](std::string_view title, auto options) {
+    return concat("\n", title, ":\n", cli::describeOptions(options.table()));
+  };
+  return cli::print(
+      concat(kUsage, section("Compiling", CompileOptions()), section("Output", OutputOptions()),
+             section("Launching", launch::LaunchOptions()), "\n", launch::kAssignmentsHelp));
+}
+
+Status printVersion() {
+  return cli::print(concat("dcc ", cli::kVersion, " (LLVM ", LLVM_VERSION_STRING, ")\n"));
+}
+
+cli::OptionTable combine(cli::OptionTable first, cli::OptionTable second) {
+  std::ranges::move(second, std::back_inserter(first));
+  return first;
+}
+
+Result<std::string> produce(const CompileOptions &compile, const OutputOptions &output) {
+  if (output.emit)
+    return compileToText(compile, *output.emit);
+  return runtime::encodeModule(DCC_TRY(compileToModule(compile)));
+}
+
+Status compileCommand(std::span<const std::string> words) {
+  CompileOptions compile;
+  OutputOptions output;
+  std::vector<std::string> inputs =
+      DCC_TRY(cli::parseOptions(combine(compile.table(), output.table()), words));
+  if (compile.printPipeline && !output.emit && output.path.empty())
+    return cli::print(DCC_TRY(describePipeline(compile)));
+  if (inputs.empty() && compile.verbose)
+    return printVersion();
+  if (inputs.empty())
+    return Error{ErrorCode::Usage, "no input file", "--help shows the usage"};
+  DCC_TRY(compile.setInput(inputs[0]));
+  if (inputs.size() > 1)
+    return Error{ErrorCode::Usage,
+                 concat("dcc compiles one file at a time, but found '", inputs[1], "' too"),
+                 inputs[1].find('=') != std::string::npos ? "to launch a kernel, use dcc run" : ""};
+  DCC_TRY(output.resolve(compile));
+
+  cli::OutputFiles files;
+  DCC_TRY(files.add(output.path, {DCC_TRY(produce(compile, output))}));
+  return files.commit();
+}
+
+Status launchCommand(std::span<const std::string> words, bool bench) {
+  CompileOptions compile;
+  launch::LaunchOptions launch;
+  launch.bench = bench;
+  DCC_TRY(launch.setOperands(
+      DCC_TRY(cli::parseOptions(combine(compile.table(), launch.table()), words))));
+  if (launch.input.ends_with(".dcm") && !compile.hasExplicitLanguage)
+    return launch::runKernel(DCC_TRY(launch::readModuleFile(launch.input)), launch);
+  DCC_TRY(compile.setInput(launch.input));
+  return launch::runKernel(DCC_TRY(compileToModule(compile)), launch);
+}
+
+} // namespace
+
+Status runCommand(std::span<const std::string> words) {
+  auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  std::string command = words.empty() ? "" : words[0];
+  if (has("--help") || has("-h") || command == "help")
+    return printHelp();
+  if (has("--version"))
+    return printVersion();
+  if (command == "run" || command == "bench")
+    return launchCommand(words.subspan(1), command == "bench");
+  if (command == "devices")
+    return words.size() == 1 ? launch::listDevices()
+                             : Error{ErrorCode::Usage, "dcc devices takes no arguments"};
+  if (command == "check" || command == "compare")
+    return Error{ErrorCode::Usage, concat("this dcc has no '", command, "' command"),
+                 "the commands are run, bench and devices"};
+  return compileCommand(words);
+}
+
+} // namespace dcc::driver

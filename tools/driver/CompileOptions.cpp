@@ -1,0 +1,129 @@
+#include "tools/driver/CompileOptions.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace dcc::driver {
+
+using cli::Option;
+using enum Option::Form;
+
+Status checkChoice(std::string_view option, const std::string &value,
+                   const std::vector<std::string> &choices) {
+  if (std::ranges::count(choices, value) > 0)
+    return {};
+  return Error{ErrorCode::Usage, concat("this dcc has no ", option, value),
+               "the choices are: " + join(choices, ", ")};
+}
+
+/// Calls `use` with a value that is one of `choices`.
+static Option::Action oneOf(std::string_view option, std::vector<std::string> choices,
+                            std::function<void(const std::string &)> use) {
+  return [option, choices = std::move(choices),
+          use = std::move(use)](const std::string &value) -> Status {
+    DCC_TRY(checkChoice(option, value, choices));
+    use(value);
+    return {};
+  };
+}
+
+/// Passes an option on, as `name` and its value in one word.
+static Option::Action forward(std::string_view name, std::vector<std::string> &to) {
+  return [name, &to](const std::string &value) -> Status {
+    to.push_back(concat(name, value));
+    return {};
+  };
+}
+
+static cli::OptionTable sourceOptions(CompileOptions &options) {
+  std::vector<std::string> &clang = options.clangArguments;
+  auto setLanguage = [&](const std::string &name) {
+    options.language = name == "mlir" ? Language::Mlir : Language::Cpp;
+    options.hasExplicitLanguage = true;
+  };
+  return {
+      {Value, "-x", "c++|mlir", "the language (default: by the extension)",
+       oneOf("-x ", {"c++", "cpp", "mlir"}, setLanguage)},
+      {Value, "-I", "DIR", "search DIR for headers", forward("-I", clang)},
+      {Value, "-isystem", "DIR", "search DIR for system headers", forward("-isystem", clang)},
+      {Value, "-D", "NAME[=VALUE]", "define a macro", forward("-D", clang)},
+      {Value, "-U", "NAME", "undefine a macro", forward("-U", clang)},
+      {Prefix, "-std=", "STANDARD", "c++20 or later", forward("-std=", clang)},
+  };
+}
+
+static cli::OptionTable codeOptions(CompileOptions &options) {
+  auto setLevel = [&](const std::string &level) { options.optLevel = std::stoi(level); };
+  auto setFloatMode = [&](const std::string &mode) { options.floatMode = mode; };
+  auto setWidth = [&](const std::string &width) { options.vectorWidth = std::stoi(width); };
+  return {
+      {Prefix, "-O", "0..3", "the optimisation level (default: 3)",
+       oneOf("-O", {"0", "1", "2", "3"}, setLevel)},
+      {Flag, "-g", "", "keep source locations", cli::setTrue(options.debugInfo)},
+      {Value, "--fp", "MODE", "floating point: strict, default or fast",
+       oneOf("--fp=", {"strict", "default", "fast"}, setFloatMode)},
+      {Value, "--cpu", "NAME", "native (the default), x86-64, or x86-64-v2 to -v4",
+       cli::assignTo(options.cpu)},
+      {Value, "--vector-width", "N", "run N threads side by side on the CPU",
+       oneOf("--vector-width=", {"1", "2", "4", "8", "16", "32", "64"}, setWidth)},
+  };
+}
+
+static cli::OptionTable diagnosticOptions(CompileOptions &options) {
+  auto addWarning = [&](const std::string &name) -> Status {
+    if (name == "error" || name == "no-error")
+      options.warningsAreErrors = name == "error";
+    options.clangArguments.push_back("-W" + name);
+    return {};
+  };
+  auto ignoreWarnings = [&](const std::string &) -> Status {
+    options.ignoreWarnings = true;
+    options.clangArguments.emplace_back("-w");
+    return {};
+  };
+  auto enableRemarks = [&](const std::string &) { options.vectorizeRemarks = true; };
+  return {
+      {Prefix, "-W", "WARNING", "as in Clang: -Wall, -Wno-unused, -Werror", addWarning},
+      {Flag, "-w", "", "print no warnings", ignoreWarnings},
+      {Prefix, "-Rpass=", "vectorize", "say what became a gather or stayed scalar, and why",
+       oneOf("-Rpass=", {"vectorize"}, enableRemarks)},
+      {Flag, "-v", "", "say what is being done", cli::setTrue(options.verbose)},
+      {Flag, "--print-pipeline", "", "print the passes, as dcc-opt's --pass-pipeline takes them",
+       cli::setTrue(options.printPipeline)},
+      {Value, "--disable-pass", "NAME", "skip a pass", cli::appendTo(options.disabledPasses)},
+      {Prefix, "--mlir-", "OPTION", "as in mlir-opt: --mlir-print-ir-after-all, --mlir-timing",
+       forward("--mlir-", options.mlirArguments)},
+      {Prefix, "-mlir-", "", "", forward("--mlir-", options.mlirArguments)},
+  };
+}
+
+cli::OptionTable CompileOptions::table() {
+  cli::OptionTable all;
+  for (auto group : {sourceOptions, codeOptions, diagnosticOptions})
+    std::ranges::move(group(*this), std::back_inserter(all));
+  return all;
+}
+
+Status CompileOptions::setInput(const std::string &path) {
+  constexpr std::string_view kCppExtensions[] = {".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h"};
+  input = path;
+  if (hasExplicitLanguage || path == "-")
+    return {};
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char c) { return std::tolower(c); });
+  if (extension == ".mlir")
+    language = Language::Mlir;
+  else if (extension.empty())
+    return Error{ErrorCode::Usage,
+                 concat("'", path, "' is neither a command nor a file with a known extension"),
+                 "the commands are run, bench and devices; -x names a file's language"};
+  else if (std::ranges::count(kCppExtensions, extension) == 0)
+    return Error{
+        ErrorCode::Usage,
+        concat("cannot compile '", path, "': this dcc has no frontend for ", extension, " files"),
+        "it compiles C++ (.cpp, .cc) and MLIR (.mlir); -x names a file's language"};
+  return {};
+}
+
+} // namespace dcc::driver

@@ -1,0 +1,49 @@
+// The part of dcc's command line that says how to compile.
+#pragma once
+
+#include "tools/cli/Options.h"
+
+#include <cstdint>
+
+namespace dcc::driver {
+
+enum class Language : uint8_t { Cpp, Mlir };
+
+struct CompileOptions {
+  std::string input;
+  Language language = Language::Cpp;
+  /// -I, -D, -W and the like, for the C++ frontend.
+  std::vector<std::string> clangArguments;
+
+  unsigned optLevel = 3;
+  /// `strict`, `default` or `fast`.
+  std::string floatMode = "default";
+  std::string cpu = "native";
+  /// If 0, the backend chooses.
+  unsigned vectorWidth = 0;
+  bool debugInfo = false;
+
+  bool vectorizeRemarks = false;
+  bool ignoreWarnings = false;
+  bool warningsAreErrors = false;
+  bool verbose = false;
+
+  bool printPipeline = false;
+  std::vector<std::string> disabledPasses;
+  /// Each starts with `--mlir-`.
+  std::vector<std::string> mlirArguments;
+
+  /// The options, which write to this object.
+  cli::OptionTable table();
+
+  /// Sets the language too, by the extension, unless -x has.
+  Status setInput(const std::string &path);
+
+  bool hasExplicitLanguage = false;
+};
+
+/// Refuses a `value` of `option` that is not one of `choices`.
+Status checkChoice(std::string_view option, const std::string &value,
+                   const std::vector<std::string> &choices);
+
+} // namespace dcc::driver

@@ -1,0 +1,18 @@
+// From a source file to text or a module. Diagnostics go to standard error.
+#pragma once
+
+#include "runtime/module/Module.h"
+#include "tools/driver/CompileOptions.h"
+
+namespace dcc::driver {
+
+enum class TextKind : uint8_t { Mlir, LlvmIr, Assembly };
+
+Result<std::string> compileToText(const CompileOptions &options, TextKind kind);
+
+Result<runtime::Module> compileToModule(const CompileOptions &options);
+
+/// The passes that `options` select, as `dcc-opt --pass-pipeline` takes them.
+Result<std::string> describePipeline(const CompileOptions &options);
+
+} // namespace dcc::driver

@@ -1,0 +1,72 @@
+#include "tools/driver/Describe.h"
+
+#include "dialects/dotcompute/Ops.h"
+#include "passes/analysis/KernelFacts.h"
+
+using namespace mlir;
+
+namespace dcc::driver {
+
+using runtime::DataType;
+using Kind = DataType::Kind;
+
+static Kind scalarKind(Type type) {
+  if (isa<FloatType>(type))
+    return Kind::Float;
+  if (type.isInteger(1))
+    return Kind::Bool;
+  return type.isUnsignedInteger() ? Kind::Unsigned : Kind::Signed;
+}
+
+static DataType describeType(Type type) {
+  if (auto vector = dyn_cast<VectorType>(type))
+    return DataType::sequence(Kind::Vector, describeType(vector.getElementType()),
+                              vector.getNumElements());
+  if (auto array = dyn_cast<ArrayType>(type))
+    return DataType::sequence(Kind::Array, describeType(array.getElement()), array.getCount());
+  auto record = dyn_cast<StructType>(type);
+  if (!record)
+    return DataType::scalar(scalarKind(type), sizeOf(type));
+  std::vector<runtime::Field> fields;
+  for (FieldAttr field : record.getFields())
+    fields.push_back({field.getName().str(), describeType(field.getType()), field.getOffset()});
+  return DataType::structure(record.getName().str(), record.getSize(), record.getAlignment(),
+                             std::move(fields));
+}
+
+static runtime::Kernel describeKernel(KernelOp op) {
+  runtime::Kernel kernel;
+  kernel.name = op.getSymName();
+  for (auto [index, type] : llvm::enumerate(op.getArgumentTypes())) {
+    auto span = dyn_cast<SpanType>(type);
+    kernel.parameters.push_back({.name = op.getParameterName(index).str(),
+                                 .type = describeType(op.getParameterDataType(index)),
+                                 .isSpan = span != nullptr,
+                                 .readOnly = !span || span.getReadOnly()});
+  }
+  if (std::optional<ArrayRef<int32_t>> block = op.getBlockSize())
+    llvm::copy(*block, kernel.declaredBlock.emplace(runtime::Extent{1, 1, 1}).begin());
+  KernelFacts facts = KernelFacts::of(op);
+  kernel.readsAxis = facts.readsAxis;
+  kernel.observesBlock = facts.observesBlock;
+  kernel.staticSharedBytes = facts.sharedBytes;
+  kernel.usesDynamicShared = facts.usesDynamicShared;
+  return kernel;
+}
+
+std::vector<runtime::Kernel> describeKernels(ModuleOp module) {
+  std::vector<runtime::Kernel> kernels;
+  for (KernelOp kernel : module.getOps<KernelOp>())
+    kernels.push_back(describeKernel(kernel));
+  return kernels;
+}
+
+std::vector<std::string> listKernelsFor(ModuleOp module, StringRef backend) {
+  std::vector<std::string> names;
+  for (KernelOp kernel : module.getOps<KernelOp>())
+    if (kernel.isForBackend(backend))
+      names.push_back(kernel.getSymName().str());
+  return names;
+}
+
+} // namespace dcc::driver
