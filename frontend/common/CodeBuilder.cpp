@@ -200,6 +200,16 @@ Value CodeBuilder::load(Type type, Value address) { return LoadOp::create(*this,
 
 void CodeBuilder::store(Value value, Value address) { StoreOp::create(*this, value, address); }
 
+Value CodeBuilder::loadRelaxed(Type type, Value address) {
+  return LoadOp::create(*this, type, address, getAttr<OrderAttr>(Order::Relaxed),
+                        getAttr<ScopeAttr>(Scope::Grid));
+}
+
+void CodeBuilder::storeRelaxed(Value value, Value address) {
+  StoreOp::create(*this, value, address, getAttr<OrderAttr>(Order::Relaxed),
+                  getAttr<ScopeAttr>(Scope::Grid));
+}
+
 Value CodeBuilder::loadPieces(Type type, Value address, int64_t bytes, int64_t pieceSize) {
   Type pieceType = getIntegerType(8 * pieceSize);
   Value whole = convert(load(pieceType, address), type);

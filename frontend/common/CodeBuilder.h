@@ -56,6 +56,9 @@ public:
   Value distance(Value lhs, Value rhs);
   Value load(Type type, Value address);
   void store(Value value, Value address);
+  /// Relaxed atomic accesses, among the threads of the launch.
+  Value loadRelaxed(Type type, Value address);
+  void storeRelaxed(Value value, Value address);
   /// Reads or writes the low `bytes` bytes of an integer, in pieces of `pieceSize` bytes.
   Value loadPieces(Type type, Value address, int64_t bytes, int64_t pieceSize);
   void storePieces(Value value, Value address, int64_t bytes, int64_t pieceSize);

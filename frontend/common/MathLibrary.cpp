@@ -126,6 +126,16 @@ Value modf(CodeBuilder &b, Arguments x) {
   return math::CopySignOp::create(b, b.select(infinite, b.zero(whole.getType()), fraction), x[0]);
 }
 
+Value sincos(CodeBuilder &b, Arguments x) {
+  b.store(unary<math::SinOp>(b, x), x[1]);
+  b.store(unary<math::CosOp>(b, x), x[2]);
+  return {};
+}
+
+Value exp10(CodeBuilder &b, Arguments x) {
+  return math::PowFOp::create(b, b.constant(x[0].getType(), 10), x[0]);
+}
+
 Value parity(CodeBuilder &b, Arguments x) {
   return b.arithmetic(And, unary<math::CtPopOp>(b, x), 1);
 }
@@ -176,6 +186,8 @@ MathFunction findMathFunction(StringRef name) {
       .Case("atanh", unary<math::AtanhOp>)
       .Case("exp", unary<math::ExpOp>)
       .Case("exp2", unary<math::Exp2Op>)
+      .Case("exp10", exp10)
+      .Case("sincos", sincos)
       .Case("expm1", unary<math::ExpM1Op>)
       .Case("log", unary<math::LogOp>)
       .Case("log2", unary<math::Log2Op>)

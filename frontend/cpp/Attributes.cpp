@@ -6,7 +6,9 @@
 #include "mlir/IR/Builders.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/ParsedAttrInfo.h"
+#include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/ParsedAttr.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
@@ -77,6 +79,22 @@ std::string findMisuse(const Rule &rule, const ParsedAttr &attribute, const Decl
   return "";
 }
 
+/// Clang leaves a first argument that is one bare name unresolved. Null after an error.
+Expr *argumentOf(Sema &sema, const ParsedAttr &attribute, unsigned index) {
+  if (!attribute.isArgIdent(index))
+    return attribute.getArgAsExpr(index);
+  const IdentifierLoc *word = attribute.getArgAsIdent(index);
+  UnqualifiedId name;
+  name.setIdentifier(word->getIdentifierInfo(), word->getLoc());
+  CXXScopeSpec noQualifier;
+  EnterExpressionEvaluationContext constant(sema,
+                                            Sema::ExpressionEvaluationContext::ConstantEvaluated);
+  return sema
+      .ActOnIdExpression(sema.getCurScope(), noQualifier, {}, name, /*HasTrailingLParen=*/false,
+                         /*IsAddressOfOperand=*/false)
+      .get();
+}
+
 struct KernelAttributeInfo final : ParsedAttrInfo {
   KernelAttributeInfo() {
     OptArgs = kMany;
@@ -87,7 +105,8 @@ struct KernelAttributeInfo final : ParsedAttrInfo {
     Spellings = spellings;
   }
 
-  AttrHandling handleDeclAttribute(Sema &, Decl *decl, const ParsedAttr &attribute) const override {
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *decl,
+                                   const ParsedAttr &attribute) const override {
     ASTContext &ast = decl->getASTContext();
     std::string spelling = attribute.getNormalizedFullName();
     const Rule &rule =
@@ -100,7 +119,8 @@ struct KernelAttributeInfo final : ParsedAttrInfo {
     }
     SmallVector<Expr *> arguments;
     for (unsigned index = 0; index < attribute.getNumArgs(); ++index)
-      arguments.push_back(attribute.getArgAsExpr(index));
+      if (!arguments.emplace_back(argumentOf(sema, attribute, index)))
+        return AttributeNotApplied;
     decl->addAttr(AnnotateAttr::Create(ast, rule.spelling, arguments.data(), arguments.size(),
                                        attribute.getRange()));
     // Nothing in the file calls a kernel, which is no reason for a warning.
@@ -154,6 +174,19 @@ mlir::Attribute evaluate(const ModuleEmitter &module, const Rule &rule,
   return values.empty() ? mlir::UnitAttr::get(&module.context) : values.front();
 }
 
+/// The attributes on all of a function's declarations. A specialisation's own replace its
+/// template's.
+SmallVector<const AnnotateAttr *> attributesOf(const FunctionDecl *decl) {
+  bool isSpecialization = decl->getTemplateSpecializationKind() != TSK_Undeclared;
+  SmallVector<const AnnotateAttr *> attributes;
+  for (decl = decl->getMostRecentDecl(); decl;
+       decl = isSpecialization ? nullptr : decl->getPreviousDecl())
+    for (const auto *attribute : decl->specific_attrs<AnnotateAttr>())
+      if (isSpecialization || !attribute->isInherited())
+        attributes.push_back(attribute);
+  return attributes;
+}
+
 void setBlockSize(const ModuleEmitter &module, SourceLocation location, mlir::ArrayAttr sizes,
                   KernelOp kernel) {
   std::array<int32_t, 3> block{1, 1, 1};
@@ -189,7 +222,7 @@ bool checkIsKernel(const ModuleEmitter &module, const FunctionDecl *decl) {
 
 void applyAttributes(const ModuleEmitter &module, const FunctionDecl *decl, KernelOp kernel) {
   mlir::NamedAttrList seen, hints;
-  for (const auto *attribute : decl->getMostRecentDecl()->specific_attrs<AnnotateAttr>()) {
+  for (const AnnotateAttr *attribute : attributesOf(decl)) {
     const Rule *rule = ruleOf(attribute);
     mlir::Attribute value = rule ? evaluate(module, *rule, attribute) : nullptr;
     if (!value)

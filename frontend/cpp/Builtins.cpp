@@ -27,11 +27,14 @@ static std::string describeFailure(const CallExpr *call, StringRef name) {
 std::optional<Value> FunctionEmitter::emitBuiltin(const CallExpr *call, const Place &result) {
   const FunctionDecl *callee = call->getDirectCallee();
   unsigned id = callee->getBuiltinID();
-  if (!callee->getIdentifier() || (id == 0 && !module.isInSystemHeader(callee->getLocation())))
+  const FunctionDecl *definition = callee->getDefinition();
+  bool isUsers = (id == 0 || definition) &&
+                 !module.isInSystemHeader((definition ? definition : callee)->getLocation());
+  if (!callee->getIdentifier() || isUsers)
     return std::nullopt;
   StringRef name = callee->getName();
   name.consume_front("__builtin_");
-  if (callee->isNoReturn() && call->getType()->isVoidType())
+  if (call->getType()->isVoidType())
     if (std::string message = describeFailure(call, name); !message.empty()) {
       builder.trap(message);
       return Value();
@@ -62,17 +65,21 @@ std::optional<Value> FunctionEmitter::emitBuiltin(const CallExpr *call, const Pl
   }
   case Builtin::BI__builtin_assume:
     return Value();
-  case Builtin::BI__builtin_add_overflow:
-    return emitOverflow(Arithmetic::Add, call);
-  case Builtin::BI__builtin_sub_overflow:
-    return emitOverflow(Arithmetic::Sub, call);
-  case Builtin::BI__builtin_mul_overflow:
-    return emitOverflow(Arithmetic::Mul, call);
+  case Builtin::BI__builtin_operator_new:
+  case Builtin::BI__builtin_operator_delete:
+    return refuse("a kernel cannot use 'new' or 'delete'", valueType(call));
+  case Builtin::BIprintf:
+    return refuse("'printf' is not supported yet", valueType(call));
   case Builtin::BI__builtin_fpclassify:
     return emitClassification(call);
   default:
     break;
   }
+  if (name.ends_with("_overflow"))
+    return emitOverflow(name.contains("add")   ? Arithmetic::Add
+                        : name.contains("sub") ? Arithmetic::Sub
+                                               : Arithmetic::Mul,
+                        call);
   if (name == "memcpy" || name == "memmove")
     return emitMemoryCopy(call, name == "memmove");
   if (name == "memset")
@@ -85,6 +92,8 @@ std::optional<Value> FunctionEmitter::emitBuiltin(const CallExpr *call, const Pl
     return value;
   if (Value constant = fold(call))
     return constant;
+  if (name == "strlen")
+    return emitStringLength(call);
   if (id == Builtin::BI__builtin_constant_p)
     return builder.zero(valueType(call));
   return std::nullopt;
@@ -111,8 +120,10 @@ std::optional<Value> FunctionEmitter::emitMathCall(StringRef name, const CallExp
   emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
   mlir::Type type = valueType(call);
   if (failed)
-    return builder.poison(type);
+    return refuseNode(call, type);
   Value value = function(builder, arguments);
+  if (!type)
+    return Value();
   value = builder.convert(value, type, value.getType().isFloat() ? Sign::Signed : Sign::Unsigned);
   bool hasValueForZero = (name == "clzg" || name == "ctzg") && arguments.size() == 2;
   return hasValueForZero ? builder.select(builder.isNonZero(arguments[0]), value, arguments[1])
@@ -269,6 +280,15 @@ Value FunctionEmitter::emitMemoryCompare(const CallExpr *call) {
     store(builder.select(builder.isNonZero(earlier), earlier, difference), order);
   });
   return load(order);
+}
+
+Value FunctionEmitter::emitStringLength(const CallExpr *call) {
+  Place text = emitPointee(call->getArg(0));
+  Place length = allocateTemporary(call->getType());
+  zero(length);
+  flow.loop([&] { return builder.isNonZero(load(elementOf(text, load(length)))); },
+            [](ControlFlow::Target, ControlFlow::Target) {}, [&] { increment(length, true); });
+  return load(length);
 }
 
 } // namespace dcc

@@ -27,10 +27,7 @@ mlir::Type FunctionEmitter::returnedType(QualType type) {
 
 const FunctionDecl *FunctionEmitter::definitionOf(const FunctionDecl *callee) {
   const FunctionDecl *definition = nullptr;
-  if (callee->isVariadic())
-    refuse("a kernel cannot call '" + module.nameOf(callee) +
-           "', which takes C variable arguments");
-  else if (!callee->hasBody(definition))
+  if (!callee->hasBody(definition))
     refuse("a kernel cannot call '" + module.nameOf(callee) + "', which has no body here");
   return failed ? nullptr : definition;
 }
@@ -63,7 +60,10 @@ Value FunctionEmitter::callFunction(const FunctionDecl *callee, ArrayRef<Value> 
   SmallVector<Value> operands;
   if (isAggregate(callee->getReturnType()))
     operands.push_back(addressOf(result));
-  llvm::append_range(operands, arguments);
+  // C variable arguments are dropped: `va_arg` is refused, so nothing can read them.
+  const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  bool hasThis = method && method->isImplicitObjectMemberFunction();
+  llvm::append_range(operands, arguments.take_front(hasThis + callee->getNumParams()));
   const FunctionDecl *definition = definitionOf(callee);
   if (!definition)
     return returned ? builder.poison(returned) : Value();
@@ -81,7 +81,7 @@ Value FunctionEmitter::emitIndirectCall(const CallExpr *call, const Place &resul
     operands.push_back(addressOf(result));
   emitArguments(argumentsOf(call), operands);
   if (pointer->getPointeeType()->castAs<FunctionProtoType>()->isVariadic())
-    refuse("a kernel cannot call a function that takes C variable arguments");
+    refuse("a kernel cannot pass C variable arguments through a function pointer");
   if (failed)
     return refuseNode(call, valueType(call));
   mlir::FunctionType type = signatureOf(builder, operands, valueType(call));

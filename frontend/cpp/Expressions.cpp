@@ -78,6 +78,7 @@ void FunctionEmitter::bindOpaque(const OpaqueValueExpr *opaque) {
 
 Value FunctionEmitter::emitConditional(const AbstractConditionalOperator *expr, mlir::Type type,
                                        llvm::function_ref<Value(const Expr *)> emitArm) {
+  checkRegionDepth();
   auto arm = [&](bool condition) {
     const Expr *chosen = condition ? expr->getTrueExpr() : expr->getFalseExpr();
     if (failed || isa<CXXThrowExpr>(unwrap(chosen))) {

@@ -20,8 +20,8 @@ namespace {
 
 /// Parsing and emitting recurse over the input. Only the pages that are touched cost memory.
 constexpr unsigned kStackBytes = 512 << 20;
-/// Parsing stops at this depth, which leaves room for the walks that Clang makes later.
-constexpr ptrdiff_t kParserStackBytes = 64 << 20;
+/// Parsing stops at this depth. Near 8 MiB, Clang would move to a new, small stack.
+constexpr ptrdiff_t kParserStackBytes = 7 << 20;
 
 /// Where the built-in headers seem to be.
 constexpr llvm::StringLiteral kIncludeDirectory = "/<dcc>";
@@ -95,7 +95,9 @@ private:
 
   /// Clang only warns of an unknown attribute, and -w silences that.
   void checkAttribute(const Token &token) {
-    StringRef name = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+    const IdentifierInfo *word =
+        token.isAnnotation() || token.is(tok::kw_using) ? nullptr : token.getIdentifierInfo();
+    StringRef name = word ? word->getName() : "";
     if (brackets == 0) {
       brackets = token.is(tok::l_square) && previous == tok::l_square ? 2 : 0;
       usesDc = false;
@@ -153,8 +155,9 @@ struct ImportAction final : ASTFrontendAction {
 std::shared_ptr<CompilerInvocation> runDriver(const std::string &path,
                                               const FrontendOptions &options,
                                               IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
-  std::vector<const char *> arguments{DCC_CLANG_PATH, "-std=c++20", "-fno-math-errno",
-                                      "-D__DCC__=1",  "-isystem",   kIncludeDirectory.data()};
+  std::vector<const char *> arguments{
+      DCC_CLANG_PATH,     "-std=c++20", "-fno-math-errno",       "-D__DCC__=1",
+      "-ferror-limit=50", "-isystem",   kIncludeDirectory.data()};
   for (const std::string &argument : options.clangArguments)
     arguments.push_back(argument.c_str());
   arguments.insert(arguments.end(), {"-x", "c++", "--", path.c_str()});

@@ -88,6 +88,7 @@ private:
   /// Reports the function's first error. Returns a stand-in of `type`, or a pointer.
   Value refuse(const llvm::Twine &message, mlir::Type type = {});
   Value refuseNode(const clang::Stmt *node, mlir::Type type = {});
+  void checkRegionDepth();
   void bindParameters(mlir::ValueRange arguments);
   void emitInitializers(const clang::CXXConstructorDecl *constructor);
   void destroySubobjects(const clang::CXXDestructorDecl *destructor);
@@ -252,6 +253,7 @@ private:
   Value emitMemoryCopy(const clang::CallExpr *call, bool mayOverlap);
   Value emitMemorySet(const clang::CallExpr *call);
   Value emitMemoryCompare(const clang::CallExpr *call);
+  Value emitStringLength(const clang::CallExpr *call);
   /// What a `void *` argument points to, by its type before the conversion.
   Place emitUntypedPointee(const Expr *pointer);
   /// A number that the value of `size` is known to be a multiple of.

@@ -10,6 +10,8 @@ namespace dcc {
 
 /// How deep statements and expressions may nest, together.
 static constexpr int kMaxDepth = 10000;
+/// How deep regions may nest in one function. Later passes recurse over them.
+static constexpr int kMaxRegionDepth = 1000;
 
 FunctionEmitter::FunctionEmitter(ModuleEmitter &module, Function &function)
     : module(module), ast(module.ast), function(function),
@@ -34,6 +36,15 @@ FunctionEmitter::At::~At() {
   --emitter.depth;
   emitter.where = outer;
   emitter.builder.setLoc(outerLoc);
+}
+
+void FunctionEmitter::checkRegionDepth() {
+  int regions = 0;
+  for (mlir::Operation *op = builder.getInsertionBlock()->getParentOp(); op != function.op;
+       op = op->getParentOp())
+    ++regions;
+  if (regions > kMaxRegionDepth)
+    refuse("branches, loops and early exits nest more than " + Twine(kMaxRegionDepth) + " deep");
 }
 
 Value FunctionEmitter::refuse(const Twine &message, mlir::Type type) {

@@ -116,17 +116,15 @@ std::optional<Value> FunctionEmitter::emitAtomic(StringRef name, const CallExpr 
   emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
   QualType word = call->getArg(0)->getType();
   mlir::Type type = scalarType(word);
-  auto order = builder.getAttr<OrderAttr>(Order::Relaxed);
-  auto scope = builder.getAttr<ScopeAttr>(Scope::Grid);
   if (name == "load")
-    return LoadOp::create(builder, type, arguments[0], order, scope);
+    return builder.loadRelaxed(type, arguments[0]);
   if (name == "store") {
-    StoreOp::create(builder, arguments[1], arguments[0], order, scope);
+    builder.storeRelaxed(arguments[1], arguments[0]);
     return Value();
   }
   if (name == "compare_exchange")
-    return CompareExchangeOp::create(builder, type, arguments[0], arguments[1], arguments[2], order,
-                                     scope);
+    return CompareExchangeOp::create(builder, type, arguments[0], arguments[1], arguments[2],
+                                     Order::Relaxed, Scope::Grid);
   bool needsSign = isUnsigned(word) && (name == "min" || name == "max");
   std::optional<AtomicKind> kind = symbolizeAtomicKind(((needsSign ? "u" : "") + name).str());
   return AtomicOp::create(builder, type, *kind, arguments[0], arguments[1], Order::Relaxed,

@@ -14,20 +14,29 @@ namespace dcc {
 
 /// A template's instance is a kernel only if the user asks for it by name.
 static bool isExported(const FunctionDecl *decl) {
-  return decl->doesThisDeclarationHaveABody() && !decl->isDependentContext() &&
+  return !decl->isDependentContext() &&
          !llvm::is_contained({TSK_ImplicitInstantiation, TSK_ExplicitInstantiationDeclaration},
                              decl->getTemplateSpecializationKind());
 }
 
 void ModuleEmitter::findKernels(const Decl *decl) {
   if (const auto *function = dyn_cast<FunctionDecl>(decl)) {
-    if (isExported(function) && checkIsKernel(*this, function) && checkKernel(function))
+    function = function->getDefinition();
+    if (!function || !function->getMostRecentDecl()->hasAttrs() || !visited.insert(function).second)
+      return;
+    if (function->isDependentContext() && checkIsKernel(*this, function))
+      kernelTemplates.push_back(function);
+    else if (isExported(function) && checkIsKernel(*this, function) && checkKernel(function))
       declareKernel(function);
   } else if (const auto *generic = dyn_cast<FunctionTemplateDecl>(decl)) {
-    if (generic->isThisDeclarationADefinition())
-      for (const FunctionDecl *instance : generic->specializations())
-        if (instance->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition)
-          findKernels(instance->getDefinition() ? instance->getDefinition() : instance);
+    findKernels(generic->getTemplatedDecl());
+    for (const FunctionDecl *instance : generic->specializations())
+      findKernels(instance);
+  } else if (const auto *generic = dyn_cast<ClassTemplateDecl>(decl)) {
+    if (!isInSystemHeader(generic->getLocation()) &&
+        visited.insert(generic->getCanonicalDecl()).second)
+      for (const CXXRecordDecl *instance : generic->specializations())
+        findKernels(instance);
   } else if (const auto *befriended = dyn_cast<FriendDecl>(decl)) {
     if (befriended->getFriendDecl())
       findKernels(befriended->getFriendDecl());
@@ -36,6 +45,16 @@ void ModuleEmitter::findKernels(const Decl *decl) {
     for (const Decl *inner : cast<DeclContext>(decl)->decls())
       findKernels(inner);
   }
+}
+
+void ModuleEmitter::explainTemplates() const {
+  DiagnosticsEngine &engine = ast.getDiagnostics();
+  unsigned id = engine.getCustomDiagID(
+      DiagnosticsEngine::Warning,
+      "'%0' is a template, so only an explicit instantiation makes a kernel of it");
+  if (!engine.getIgnoreAllWarnings())
+    for (const FunctionDecl *generic : kernelTemplates)
+      engine.Report(generic->getLocation(), id) << nameOf(generic);
 }
 
 bool ModuleEmitter::checkKernel(const FunctionDecl *decl) const {

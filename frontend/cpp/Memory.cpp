@@ -134,7 +134,8 @@ Place FunctionEmitter::allocate(QualType type, StringRef variable) {
 }
 
 Place FunctionEmitter::partAt(const Place &whole, int64_t offset, QualType type) {
-  Place part{builder.offset(whole.address, offset), type};
+  bool isVolatile = whole.type.isVolatileQualified() && !type->isReferenceType();
+  Place part{builder.offset(whole.address, offset), isVolatile ? type.withVolatile() : type};
   auto alignment = static_cast<int64_t>(llvm::MinAlign(alignmentOf(whole), offset));
   if (alignment < alignmentOf(part))
     part.alignmentLimit = alignment;
@@ -186,6 +187,11 @@ Value FunctionEmitter::addressOf(const Place &place) {
 // Scalars
 //===----------------------------------------------------------------------===//
 
+/// CUDA programmers write `volatile` to see what other threads store, so it is a relaxed atomic.
+static bool isVolatileNumber(const Place &place) {
+  return place.type.isVolatileQualified() && place.type->isArithmeticType();
+}
+
 Value FunctionEmitter::load(const Place &place) {
   mlir::Type type = scalarType(place.type);
   if (failed)
@@ -194,7 +200,8 @@ Value FunctionEmitter::load(const Place &place) {
     return loadBitField(place);
   int64_t size = sizeOf(place.type), alignment = alignmentOf(place);
   if (alignment >= size)
-    return builder.load(type, place.address);
+    return isVolatileNumber(place) ? builder.loadRelaxed(type, place.address)
+                                   : builder.load(type, place.address);
   if (!type.isIntOrFloat())
     return refuse("a kernel cannot use a misaligned pointer in a packed struct");
   mlir::Type bits = builder.getIntegerType(8 * size);
@@ -207,7 +214,9 @@ void FunctionEmitter::store(Value value, const Place &place) {
   if (place.bitField)
     return storeBitField(value, place);
   int64_t size = sizeOf(place.type), alignment = alignmentOf(place);
-  if (alignment >= size)
+  if (alignment >= size && isVolatileNumber(place))
+    builder.storeRelaxed(value, place.address);
+  else if (alignment >= size)
     builder.store(value, place.address);
   else if (!value.getType().isIntOrFloat())
     refuse("a kernel cannot use a misaligned pointer in a packed struct");

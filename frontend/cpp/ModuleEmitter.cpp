@@ -15,6 +15,8 @@ ModuleEmitter::ModuleEmitter(ASTContext &ast, mlir::MLIRContext &context)
 mlir::OwningOpRef<mlir::ModuleOp> ModuleEmitter::run() {
   findKernels(ast.getTranslationUnitDecl());
   size_t kernelCount = functions.size();
+  if (kernelCount == 0)
+    explainTemplates();
   for (size_t next = 0; next < functions.size(); ++next) {
     Function &function = functions[next];
     if (next < kernelCount)
@@ -131,14 +133,14 @@ void ModuleEmitter::defineDispatcher(const Dispatcher &dispatcher) const {
 void ModuleEmitter::refuseRecursion(Function &function,
                                     llvm::DenseMap<Function *, bool> &isActive) {
   isActive[&function] = true;
-  llvm::SmallPtrSet<Function *, 2> reported;
+
   for (auto [callee, location] : function.calls) {
     if (!isActive.contains(callee)) {
       // The notes should follow this path, which may not be the first that was found.
       callee->caller = &function;
       callee->calledAt = location;
       refuseRecursion(*callee, isActive);
-    } else if (isActive[callee] && reported.insert(callee).second) {
+    } else if (isActive[callee]) {
       error(function, location,
             "a kernel cannot use recursion, but " +
                 (callee->decl ? "'" + nameOf(callee->decl) + "'" : "this function pointer") +
@@ -189,12 +191,13 @@ void ModuleEmitter::note(SourceLocation location, const Twine &message) const {
   engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Note, "%0")) << message.str();
 }
 
-void ModuleEmitter::error(const Function &function, SourceLocation location,
-                          const Twine &message) const {
+void ModuleEmitter::error(const Function &function, SourceLocation location, const Twine &message) {
   const Function *frame = &function;
   SourceLocation usersLine = location;
   for (; frame->caller && isInSystemHeader(usersLine); frame = frame->caller)
     usersLine = frame->calledAt;
+  if (!reportedLines.insert(usersLine).second)
+    return;
   error(usersLine, message);
   if (frame != &function && function.decl)
     note(location, "the call leads here, in '" + nameOf(function.decl) + "'");

@@ -53,8 +53,7 @@ public:
   void error(clang::SourceLocation location, const llvm::Twine &message) const;
   void note(clang::SourceLocation location, const llvm::Twine &message) const;
   /// An error inside `function`, at the user's nearest line, with the call chain as notes.
-  void error(const Function &function, clang::SourceLocation location,
-             const llvm::Twine &message) const;
+  void error(const Function &function, clang::SourceLocation location, const llvm::Twine &message);
 
   clang::ASTContext &ast;
   mlir::MLIRContext &context;
@@ -75,6 +74,7 @@ private:
 
   // Kernels.cpp
   void findKernels(const clang::Decl *decl);
+  void explainTemplates() const;
   bool checkKernel(const clang::FunctionDecl *decl) const;
   void declareKernel(const clang::FunctionDecl *decl);
   void defineKernel(Function &kernel);
@@ -97,6 +97,11 @@ private:
   llvm::MapVector<const clang::FunctionDecl *, int64_t> functionNumbers;
   std::deque<Dispatcher> dispatchers;
   llvm::SmallVector<AggregateParameter> aggregateParameters;
+  llvm::SmallPtrSet<const clang::Decl *, 16> visited;
+  /// The kernel templates that the file defines.
+  llvm::SmallVector<const clang::FunctionDecl *> kernelTemplates;
+  /// One call into a library can fail in many of its functions. Only the first is reported.
+  llvm::DenseSet<clang::SourceLocation> reportedLines;
 };
 
 } // namespace dcc

@@ -117,8 +117,12 @@ Place FunctionEmitter::emitPlaceCast(const CastExpr *expr) {
   switch (expr->getCastKind()) {
   case CK_NoOp:
   case CK_UserDefinedConversion:
-  case CK_ConstructorConversion:
-    return emitPlace(expr->getSubExpr());
+  case CK_ConstructorConversion: {
+    Place place = emitPlace(expr->getSubExpr());
+    if (expr->getType().isVolatileQualified())
+      place.type.addVolatile();
+    return place;
+  }
   case CK_LValueBitCast:
     return {addressOf(emitPlace(expr->getSubExpr())), expr->getType()};
   case CK_DerivedToBase:

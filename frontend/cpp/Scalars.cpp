@@ -52,7 +52,7 @@ Value FunctionEmitter::emitRead(const Expr *glvalue) {
     return emitConditional(choice, scalarType(glvalue->getType()),
                            [&](const Expr *arm) { return emitRead(arm); });
   if (const auto *same = dyn_cast<ImplicitCastExpr>(glvalue);
-      same && same->getCastKind() == CK_NoOp)
+      same && same->getCastKind() == CK_NoOp && !same->getType().isVolatileQualified())
     return emitRead(same->getSubExpr());
   if (const auto *name = dyn_cast<DeclRefExpr>(glvalue); name && !places.contains(name->getDecl()))
     if (Value constant = fold(name))
@@ -177,7 +177,11 @@ Value FunctionEmitter::emitUnary(const UnaryOperator *expr) {
   case UO_PostDec:
     return increment(emitPlace(operand), expr->isIncrementOp());
   case UO_AddrOf:
-    return expr->getType()->isMemberPointerType() ? fold(expr) : addressOf(emitPlace(operand));
+    if (!expr->getType()->isMemberPointerType())
+      return addressOf(emitPlace(operand));
+    if (Value offset = fold(expr))
+      return offset;
+    return refuseNode(expr, valueType(expr));
   case UO_Plus:
     return emitScalar(operand);
   case UO_Minus:

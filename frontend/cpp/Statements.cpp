@@ -7,25 +7,14 @@ using mlir::Value;
 
 namespace dcc {
 
-/// How deep regions may nest in one function. Later passes recurse over them.
-static constexpr int kMaxRegionDepth = 1000;
-
-static int regionDepth(mlir::Block *block) {
-  int depth = 0;
-  for (mlir::Operation *op = block->getParentOp(); op; op = op->getParentOp())
-    ++depth;
-  return depth;
-}
-
 void FunctionEmitter::emitStatement(const Stmt *statement) {
   if (!statement || failed || isa<NullStmt>(statement))
     return;
   At at(*this, statement->getBeginLoc());
   if (!flow.beginStatement())
     return;
-  if (regionDepth(builder.getInsertionBlock()) > kMaxRegionDepth) {
-    refuse("branches, loops and early exits nest more than " + Twine(kMaxRegionDepth) + " deep");
-  } else if (const auto *expr = dyn_cast<Expr>(statement)) {
+  checkRegionDepth();
+  if (const auto *expr = dyn_cast<Expr>(statement)) {
     fullExpression([&] { emitIgnored(expr); });
   } else if (const auto *block = dyn_cast<CompoundStmt>(statement)) {
     flow.scope([&] { emitBlock(block); });
@@ -106,7 +95,8 @@ void FunctionEmitter::allocateAhead(const Stmt *statement) {
         (variable->hasInit() && !isa<CXXConstructExpr>(variable->getInit())))
       continue;
     At at(*this, variable->getLocation());
-    allocatedAhead[variable] = allocate(variable->getType(), variable->getName());
+    places[variable] = allocatedAhead[variable] =
+        allocate(variable->getType(), variable->getName());
   }
 }
 
@@ -122,13 +112,10 @@ void FunctionEmitter::emitVariable(const VarDecl *variable) {
 
   const APValue *value = constantValueOf(variable);
   if (type->isReferenceType()) {
-    fullExpression([&] {
-      Value address = addressOf(emitPlace(init));
-      places[variable] = {address, type->getPointeeType()};
-    });
+    fullExpression(
+        [&] { places[variable] = {addressOf(emitPlace(init)), type->getPointeeType()}; });
   } else if (value && isAggregate(type)) {
-    Place table = constantObject(variable, *value, type);
-    places[variable] = table;
+    places[variable] = constantObject(variable, *value, type);
   } else {
     Place place = allocatedAhead.lookup(variable);
     if (!place.address)

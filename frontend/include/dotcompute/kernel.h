@@ -25,6 +25,9 @@ struct index3 {
 
 // clang-format off
 
+/// The body of a function that dcc replaces at each call. On the host, a call is a fault.
+#define DC_INTRINSIC { __builtin_trap(); }
+
 inline index3 thread_id() DC_INTRINSIC  ///< The thread's place in the whole launch.
 inline index3 thread_idx() DC_INTRINSIC ///< The thread's place in its block.
 inline index3 block_id() DC_INTRINSIC   ///< The block's place in the launch.

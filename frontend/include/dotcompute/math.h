@@ -7,13 +7,22 @@
 namespace dc {
 namespace detail {
 
+// dcc replaces each call to these three with one op. The bodies are for the host.
 template <class T>
-T minimum(T a, T b) DC_INTRINSIC template <class T>
-T maximum(T a, T b) DC_INTRINSIC template <class T>
-T reciprocal_sqrt(T x) DC_INTRINSIC
+constexpr T minimum(T a, T b) {
+  return b < a || a != a ? b : a;
+}
+template <class T>
+constexpr T maximum(T a, T b) {
+  return b > a || a != a ? b : a;
+}
+template <class T>
+T reciprocal_sqrt(T x) {
+  return T(1 / __builtin_sqrt(x));
+}
 
-    template <integer T>
-    inline constexpr int value_bits = one_of<T, bool> ? 1 : 8 * sizeof(T) - is_signed<T>;
+template <integer T>
+inline constexpr int value_bits = one_of<T, bool> ? 1 : 8 * sizeof(T) - is_signed<T>;
 template <integer T>
 inline constexpr T highest = T(~0ULL >> (64 - value_bits<T>));
 template <integer T>
@@ -112,20 +121,14 @@ DC_ON_EACH(abs)
 /// The lesser of two numbers, in their common type. As in fmin, a NaN loses.
 template <detail::operand A, detail::operand B>
 constexpr detail::common<A, B> min(A a, B b) {
-  using T = detail::common<A, B>;
-  if (__builtin_is_constant_evaluated())
-    return T(b) < T(a) || a != a ? T(b) : T(a);
-  return detail::minimum<T>(a, b);
+  return detail::minimum<detail::common<A, B>>(a, b);
 }
 DC_ELEMENTWISE(min, dc::min(p, q))
 
 /// The greater of two numbers, in their common type. As in fmax, a NaN loses.
 template <detail::operand A, detail::operand B>
 constexpr detail::common<A, B> max(A a, B b) {
-  using T = detail::common<A, B>;
-  if (__builtin_is_constant_evaluated())
-    return T(b) > T(a) || a != a ? T(b) : T(a);
-  return detail::maximum<T>(a, b);
+  return detail::maximum<detail::common<A, B>>(a, b);
 }
 DC_ELEMENTWISE(max, dc::max(p, q))
 

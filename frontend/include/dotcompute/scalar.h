@@ -3,12 +3,6 @@
 #pragma once
 #pragma GCC system_header
 
-/// The body of a function that dcc replaces at each call. On the host, a call is a fault.
-#define DC_INTRINSIC                                                                               \
-  {                                                                                                \
-    __builtin_trap();                                                                              \
-  }
-
 namespace dc {
 
 /// IEEE binary16. Each operation rounds to half; math functions compute in float.

@@ -41,6 +41,9 @@ public:
   constexpr span last(int count) const { return {data_ + (size_ - count), count}; }
 
 private:
+  // Instantiates T if it is a template, so that its layout is known even if no element is used.
+  static_assert(requires { sizeof(T); } || true);
+
   // dcc fills in these two members, by position.
   T *data_ = nullptr;
   int size_ = 0;
