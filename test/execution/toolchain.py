@@ -19,6 +19,8 @@ def run(*command: str | Path) -> str:
         done = subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS)
     except subprocess.TimeoutExpired as error:
         raise Failure(f"no end after {HANG_SECONDS} s: {spelling}") from error
+    except OSError as error:
+        raise Failure(f"{error.strerror}: {command[0]}") from error
     if done.returncode != 0:
         raise Failure(f"exit status {done.returncode}: {spelling}\n{done.stderr[:2000]}")
     return done.stdout
