@@ -68,6 +68,14 @@ def SpeculatePass : Pass<"dc-speculate"> {
   let statistics = [Statistic<"flattened", "flattened", "Branches removed">];
 }
 
+def HoistInvariantsPass : Pass<"dc-hoist-invariants"> {
+  let summary = "Moves invariant arithmetic out of loops";
+  let description = [{
+    Upstream's `loop-invariant-code-motion` also hoists a remainder whose divisor may be zero.
+  }];
+  let statistics = [Statistic<"hoisted", "hoisted", "Ops moved">];
+}
+
 def UnrollPass : Pass<"dc-unroll"> {
   let summary = "Fully unrolls short loops with a constant trip count";
   let description = [{

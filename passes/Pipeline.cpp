@@ -33,7 +33,7 @@ void buildPreparePipeline(OpPassManager &pm, const PrepareOptions &options) {
   }
   kernel.addPass(createForwardLoadsPass());
   kernel.addPass(createSpeculatePass());
-  kernel.addPass(createLoopInvariantCodeMotionPass());
+  kernel.addPass(createHoistInvariantsPass());
   addCleanUpPasses(kernel);
 }
 

@@ -42,13 +42,14 @@ def GuardDivisionPass : Pass<"dc-cpu-guard-division"> {
 def SplitBarriersPass : Pass<"dc-cpu-split-barriers", "::dcc::KernelOp"> {
   let summary = "Cuts a kernel at its barriers into loops over the block's threads";
   let description = [{
-    Code between barriers goes into `dccpu.threads`. A branch or loop around a barrier runs once
-    for the block; if threads can disagree on it, it runs while any takes it, and the others wait.
-    A value that crosses a cut is recomputed if that is cheap, and otherwise kept in memory: once
-    if it is uniform, else for each thread. A thread that skips a barrier and reaches a later one
-    traps.
+    Code between barriers goes into `dccpu.threads`, and a branch or loop around a barrier runs
+    once for the block. That needs the threads to agree on it, apart from those that then return.
+    Any other kernel becomes a state machine, which runs each thread to its own next barrier.
+
+    A value that crosses a barrier is recomputed if that is cheap, and otherwise kept in memory.
   }];
-  let dependentDialects = [Arith, Cpu, SCF];
+  let dependentDialects = [Arith, Cpu, SCF, "::mlir::math::MathDialect"];
+  let statistics = [Statistic<"stateMachines", "state-machines", "Kernels that could not be split">];
 }
 
 def FormLanesPass : Pass<"dc-cpu-form-lanes", "::dcc::KernelOp"> {

@@ -2,6 +2,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "passes/Passes.h"
+#include "passes/analysis/Speculation.h"
 
 using namespace mlir;
 
@@ -12,7 +13,7 @@ namespace dcc {
 namespace {
 
 bool isCheapAndSafe(Operation &op) {
-  if (op.getNumRegions() != 0 || !isPure(&op) || isa<arith::RemFOp>(op))
+  if (!canSpeculate(&op) || isa<arith::RemFOp>(op))
     return false;
   return !isa<math::MathDialect>(op.getDialect()) ||
          isa<math::AbsFOp, math::AbsIOp, math::FloorOp, math::CeilOp, math::TruncOp,

@@ -15,15 +15,15 @@ func.func @cheap(%c: i1, %x: f32) -> f32 {
 
 // CHECK-LABEL: @unsafe_or_dear
 // CHECK:      scf.if
-// CHECK-NEXT:   arith.divsi
+// CHECK-NEXT:   arith.remsi
 // CHECK:      scf.if
 // CHECK-NEXT:   dotcompute.load
 // CHECK:      scf.if
 // CHECK-NEXT:   math.sin
 func.func @unsafe_or_dear(%c: i1, %i: i32, %x: f32, %p: !dotcompute.ptr) -> (i32, i32, f32) {
   %a = scf.if %c -> i32 {
-    %quotient = arith.divsi %i, %i : i32
-    scf.yield %quotient : i32
+    %rest = arith.remsi %i, %i : i32
+    scf.yield %rest : i32
   } else {
     scf.yield %i : i32
   }

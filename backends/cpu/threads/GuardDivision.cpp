@@ -1,8 +1,8 @@
 #include "backends/cpu/Passes.h"
-#include "backends/cpu/threads/IdleLanes.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "passes/analysis/Speculation.h"
 
 using namespace mlir;
 

@@ -1,5 +1,6 @@
 #include "backends/cpu/threads/ThreadRuns.h"
 #include "dialects/dotcompute/Ops.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -7,23 +8,30 @@ using namespace mlir;
 
 namespace dcc::cpu {
 
-ThreadRuns::ThreadRuns(Block &source, Block &target, const VariationAnalysis &variation)
-    : variation(variation), target(target), block(target.getParent()->getContext()), thread(block) {
+ThreadRuns::ThreadRuns(Block &source, Block &target, const VariationAnalysis &variation, Mode mode)
+    : variation(variation), mode(mode), target(target), block(target.getParent()->getContext()),
+      thread(block) {
   block.setInsertionPointToEnd(&target);
   blockValues.map(source.getArguments(), target.getArguments());
   source.walk([&](SharedOp shared) { block.clone(*shared, blockValues); });
 }
 
-OpBuilder &ThreadRuns::forThread() {
+OpBuilder &ThreadRuns::insideRun() {
   if (run)
     return thread;
   Location loc = target.getParentOp()->getLoc();
-  run = ThreadsOp::create(block, loc);
-  block.setInsertionPoint(run);
-  thread.setInsertionPointToStart(&run.getRegion().emplaceBlock());
+  thread = block;
+  if (mode == Mode::Lockstep) {
+    run = ThreadsOp::create(block, loc);
+    block.setInsertionPoint(run);
+    thread.setInsertionPointToStart(&run->getRegion(0).emplaceBlock());
+  }
   for (const Guard &guard : guards) {
     Value active = guard(thread);
-    thread = scf::IfOp::create(thread, loc, active).getThenBodyBuilder();
+    auto branch = scf::IfOp::create(thread, loc, active);
+    thread = branch.getThenBodyBuilder();
+    if (!run)
+      block.setInsertionPoint(run = branch);
   }
   return thread;
 }
@@ -49,10 +57,12 @@ void ThreadRuns::buildInside(Block &body, const Guard &guard, function_ref<void(
 }
 
 void ThreadRuns::copy(Operation &op) {
+  if (isa<SharedOp>(op))
+    return;
   for (Value operand : op.getOperands())
     inThread(operand);
   visitUsedValuesDefinedAbove(op.getRegions(), [&](OpOperand *use) { inThread(use->get()); });
-  Operation *copy = forThread().clone(op, threadValues);
+  Operation *copy = insideRun().clone(op, threadValues);
   for (auto [original, result] : llvm::zip_equal(op.getResults(), copy->getResults()))
     producers[original] = result;
 }
@@ -62,28 +72,39 @@ static Operation *getPureProducer(Value value) {
   return op && op->getNumRegions() == 0 && isPure(op) ? op : nullptr;
 }
 
+static bool isAddress(Value value) {
+  return isa<PointerType>(value.getType()) && getPureProducer(value) &&
+         !value.getDefiningOp<arith::SelectOp>();
+}
+
+/// Whether the block keeps one copy of the value for all its threads.
+bool ThreadRuns::isCommon(Value original) const {
+  return mode == Mode::Lockstep ? variation[original].isUniform() : blockValues.contains(original);
+}
+
 bool ThreadRuns::isCheapToRecompute(Value original, int &budget) const {
   Operation *op = getPureProducer(original);
-  return variation[original].isUniform() ||
-         (op && !isa<FloatType>(original.getType()) && --budget >= 0 &&
+  return isCommon(original) ||
+         (op && (op->getNumOperands() == 0 || !isa<FloatType>(original.getType())) &&
+          --budget >= 0 &&
           llvm::all_of(op->getOperands(), [&](Value v) { return isCheapToRecompute(v, budget); }));
 }
 
 Value ThreadRuns::inThread(Value original) {
   constexpr int kRecomputeBudget = 16;
-  OpBuilder &builder = forThread();
+  OpBuilder &builder = insideRun();
   if (Value known = threadValues.lookupOrNull(original))
     return known;
   Location loc = original.getLoc();
   Variation how = variation[original];
   Value value;
   int budget = kRecomputeBudget;
-  if (how.isUniform()) {
+  if (isCommon(original)) {
     value = inBlock(original);
   } else if (original.getDefiningOp<LocalOp>()) {
     value = producers.at(original);
     value.getDefiningOp()->moveBefore(&target, target.begin());
-  } else if (original.getDefiningOp<OffsetOp>() || isCheapToRecompute(original, budget)) {
+  } else if (isAddress(original) || isCheapToRecompute(original, budget)) {
     // An address is always recomputed, so that its root stays in sight.
     for (Value operand : original.getDefiningOp()->getOperands())
       inThread(operand);
@@ -102,7 +123,7 @@ Value ThreadRuns::inBlock(Value original) {
   if (Value known = blockValues.lookupOrNull(original))
     return known;
   Operation *op = getPureProducer(original);
-  if (op && llvm::all_of(op->getOperands(), [&](Value v) { return variation[v].isUniform(); })) {
+  if (op && llvm::all_of(op->getOperands(), [&](Value v) { return isCommon(v); })) {
     for (Value operand : op->getOperands())
       inBlock(operand);
     block.clone(*op, blockValues);
@@ -119,7 +140,7 @@ void ThreadRuns::assignAndEndRun(ValueRange targets, ValueRange sources) {
   auto assign = [&](bool uniform) {
     SmallVector<std::pair<Value, Value>> stores;
     for (auto [to, from] : llvm::zip_equal(targets, sources)) {
-      if (variation[to].isUniform() != uniform)
+      if (isCommon(to) != uniform)
         continue;
       if (Value slot = getSlot(to); slot != slots.lookup(from))
         stores.emplace_back(uniform ? inBlock(from) : inThread(from), slot);
@@ -133,7 +154,7 @@ void ThreadRuns::assignAndEndRun(ValueRange targets, ValueRange sources) {
 }
 
 void ThreadRuns::shareSlot(Value original, Value other) {
-  if (variation[original].isUniform() == variation[other].isUniform())
+  if (isCommon(original) == isCommon(other))
     slots.insert_or_assign(original, getSlot(other));
 }
 
@@ -152,7 +173,7 @@ Value ThreadRuns::getSlot(Value original) {
   Value &slot = slots[original];
   if (slot)
     return slot;
-  slot = createSlot(original.getType(), !variation[original].isUniform());
+  slot = createSlot(original.getType(), !isCommon(original));
   if (Value produced = producers.lookup(original)) {
     OpBuilder after(block.getContext());
     after.setInsertionPointAfterValue(produced);

@@ -1,4 +1,4 @@
-// Builds a block's code as a series of loops over its threads, and carries values between them.
+// Copies a kernel piece by piece, and carries values from one piece to the next.
 #pragma once
 
 #include "backends/cpu/dialect/Ops.h"
@@ -7,23 +7,31 @@
 
 namespace dcc::cpu {
 
-/// Copies a kernel's ops into `dccpu.threads` ops, called runs. At most one run is open. An
+/// Copies the ops between a kernel's barriers into pieces called runs. At most one run is open. An
 /// *original* is a value of the kernel being copied.
 class ThreadRuns {
 public:
+  enum class Mode : uint8_t {
+    /// A run is a `dccpu.threads`. Code outside runs once, and holds the uniform values.
+    Lockstep,
+    /// A run is the branch of its guard. Threads are at different places, so share no values.
+    StateMachine,
+  };
+
   /// Narrows the threads that later runs apply to. It returns an i1 for the current thread.
   using Guard = std::function<mlir::Value(mlir::OpBuilder &)>;
 
   /// `target` is the new body. Its arguments stand for those of `source`.
-  ThreadRuns(mlir::Block &source, mlir::Block &target, const VariationAnalysis &variation);
+  ThreadRuns(mlir::Block &source, mlir::Block &target, const VariationAnalysis &variation,
+             Mode mode);
 
-  /// Builds code that runs once: before the open run, or else after the last.
-  mlir::OpBuilder &forBlock() { return block; }
+  /// Builds code before the open run, or else after the last.
+  mlir::OpBuilder &outsideRun() { return block; }
   /// Builds code at the end of the open run, opening one if need be.
-  mlir::OpBuilder &forThread();
+  mlir::OpBuilder &insideRun();
   void endRun();
 
-  /// Runs `build` with the block's code going to the start of `body`, and no run left open.
+  /// Runs `build` with the code outside runs going to the start of `body`, and no run left open.
   void buildInside(mlir::Block &body, const Guard &guard, llvm::function_ref<void()> build);
 
   /// Adds a copy of an op that holds no barrier to the open run.
@@ -43,14 +51,16 @@ public:
   mlir::Value createSlot(mlir::Type type, bool perThread);
 
 private:
+  [[nodiscard]] bool isCommon(mlir::Value original) const;
   mlir::Value getSlot(mlir::Value original);
   bool isCheapToRecompute(mlir::Value original, int &budget) const;
 
   const VariationAnalysis &variation;
+  Mode mode;
   mlir::Block &target;
   mlir::OpBuilder block;
   mlir::OpBuilder thread;
-  ThreadsOp run;
+  mlir::Operation *run = nullptr;
   llvm::SmallVector<Guard> guards;
 
   mlir::IRMapping threadValues;

@@ -1,11 +1,11 @@
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/dialect/Ops.h"
-#include "backends/cpu/threads/IdleLanes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
+#include "passes/analysis/Speculation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -176,7 +176,7 @@ private:
     Operation *op = value.getDefiningOp();
     if (!op || unhoistable.contains(op))
       return {};
-    if (op->getNumRegions() != 0 || !isPure(op) || !variation[value].isAffine() ||
+    if (!canSpeculate(op) || !variation[value].isAffine() ||
         !llvm::all_of(op->getOperands(), [&](Value operand) { return hoist(operand); })) {
       unhoistable.insert(op);
       return {};

@@ -1,7 +1,7 @@
 #include "backends/cpu/vector/Remarks.h"
-#include "backends/cpu/threads/IdleLanes.h"
 #include "backends/cpu/vector/AccessKind.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Speculation.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 

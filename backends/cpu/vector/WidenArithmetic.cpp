@@ -1,7 +1,7 @@
-#include "backends/cpu/threads/IdleLanes.h"
 #include "backends/cpu/vector/Widen.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/IR/IRMapping.h"
+#include "passes/analysis/Speculation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;

@@ -34,7 +34,7 @@ dotcompute.kernel @uniform_branch(%c: i1 {dotcompute.name = "c"}) {
   dotcompute.return
 }
 
-// Threads that return early are left out of the later runs, and need no check.
+// Threads that return early are left out of the later runs.
 // CHECK-LABEL: @early_return
 // CHECK:      %[[ANY:.*]] = dotcompute.load %{{.*}} : i1
 // CHECK-NEXT: scf.if %[[ANY]] {
@@ -53,8 +53,14 @@ dotcompute.kernel @early_return(%n: i32 {dotcompute.name = "n"}) {
   dotcompute.return
 }
 
+// Some threads wait at the first barrier while others wait at the second, so each has a state.
 // CHECK-LABEL: @may_skip
-// CHECK: dotcompute.trap "a thread reached this barrier after skipping an earlier one"
+// CHECK:      scf.while : () -> () {
+// CHECK:        dccpu.threads {
+// CHECK-NEXT:     dotcompute.load %[[RESUME:.*]] : i32
+// CHECK:          dotcompute.store %{{.*}}, %[[RESUME]] : i32
+// CHECK:        %[[WAITING:.*]] = dotcompute.load %{{.*}} : i1
+// CHECK-NEXT:   scf.condition(%[[WAITING]])
 dotcompute.kernel @may_skip(%n: i32 {dotcompute.name = "n"}) {
   %t = dotcompute.thread_idx x
   %waits = arith.cmpi slt, %t, %n : i32

@@ -1,10 +1,10 @@
-// Integer ops that go wrong on the operands of a thread that would not have run them.
+// Which ops may run where the kernel would not have run them.
 #pragma once
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
 
-namespace dcc::cpu {
+namespace dcc {
 
 /// Whether `op` is a scalar division or remainder whose divisor might be 0 or -1.
 inline bool isUnsafeDivision(mlir::Operation *op) {
@@ -16,11 +16,16 @@ inline bool isUnsafeDivision(mlir::Operation *op) {
          divisor.isZero() || divisor.isAllOnes();
 }
 
-/// For a copy that computes the value of the first lane, which may be idle and may overflow.
+/// Use this in place of `mlir::isPure`, which accepts a remainder by zero.
+inline bool canSpeculate(mlir::Operation *op) {
+  return op->getNumRegions() == 0 && mlir::isPure(op) && !isUnsafeDivision(op);
+}
+
+/// For a copy of `op` on operands that the kernel never gives it, which may overflow.
 inline void dropOverflowFlags(mlir::Operation *op) {
   if (auto flagged = llvm::dyn_cast<mlir::arith::ArithIntegerOverflowFlagsInterface>(op))
     op->setAttr(flagged.getIntegerOverflowAttrName(),
                 mlir::arith::IntegerOverflowFlagsAttr::get(op->getContext(), {}));
 }
 
-} // namespace dcc::cpu
+} // namespace dcc
