@@ -244,7 +244,8 @@ Place FunctionEmitter::emitGlobal(const VarDecl *variable) {
   if (variable->hasLocalStorage() && !(hasValue && variable->isUsableInConstantExpressions(ast)))
     return refuseVariable("which is a local variable, to initialise a static one");
   if (!isImmutable(ast, variable->getType()))
-    return refuseVariable("which is a mutable global or static variable; pass it as a parameter");
+    return refuseVariable(
+        "which is a mutable global or static variable; make it const, or pass it as a parameter");
   if (!hasValue)
     return refuseVariable("whose value is not in this file");
   const APValue *value = definition->evaluateValue();

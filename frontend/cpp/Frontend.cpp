@@ -11,15 +11,12 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/thread.h"
 
 using namespace clang;
 
 namespace dcc {
 namespace {
 
-/// Parsing and emitting recurse over the input. Only the pages that are touched cost memory.
-constexpr unsigned kStackBytes = 512 << 20;
 /// Parsing stops at this depth. Near 8 MiB, Clang would move to a new, small stack.
 constexpr ptrdiff_t kParserStackBytes = 7 << 20;
 
@@ -147,6 +144,13 @@ struct ImportAction final : ASTFrontendAction {
     return std::make_unique<Consumer>(*this);
   }
 
+  /// Clang reports a main file that it cannot decode, such as UTF-16, and then crashes on it.
+  void ExecuteAction() override {
+    SourceManager &sources = getCompilerInstance().getSourceManager();
+    if (sources.getBufferOrNone(sources.getMainFileID()))
+      ASTFrontendAction::ExecuteAction();
+  }
+
   mlir::MLIRContext &context;
   mlir::OwningOpRef<mlir::ModuleOp> module;
 };
@@ -201,11 +205,7 @@ mlir::OwningOpRef<mlir::ModuleOp> importCpp(mlir::MLIRContext &context, StringRe
                                             const FrontendOptions &options) {
   registerAttributes();
   CodeBuilder::loadDialects(context);
-  mlir::OwningOpRef<mlir::ModuleOp> module;
-  llvm::thread(std::optional(kStackBytes), [&] {
-    module = compile(context, path.str(), options);
-  }).join();
-  return module;
+  return compile(context, path.str(), options);
 }
 
 } // namespace dcc

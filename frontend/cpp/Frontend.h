@@ -17,6 +17,7 @@ struct FrontendOptions {
 /// Compiles the kernels in the file at `path`, or in standard input for "-", with the functions
 /// that they call. Loads the dialects that it needs. Diagnostics go to stderr, in Clang's form;
 /// after an error the result is null. A file with no kernel gives an empty module.
+/// Recurses as deeply as the source nests, so the caller provides a stack of 512 MiB.
 mlir::OwningOpRef<mlir::ModuleOp> importCpp(mlir::MLIRContext &context, llvm::StringRef path,
                                             const FrontendOptions &options);
 

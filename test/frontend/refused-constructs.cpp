@@ -64,7 +64,7 @@ int sum(int count, ...) { return count; }
 [[dc::kernel]] void huge() { int cells[1 << 30]; }
 
 int counter;
-// CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot use 'counter', which is a mutable global or static variable; pass it as a parameter
+// CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot use 'counter', which is a mutable global or static variable; make it const, or pass it as a parameter
 [[dc::kernel]] void counts(Out out) { out[0] = counter; }
 
 // CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot use 'calls', which is a mutable global or static variable

@@ -25,6 +25,16 @@ class Kernels(ToolTest):
                 self.output(f"--kernel={name} out=zeros:1"), f"out: int32[1] = [{value}]\n"
             )
 
+    def test_template_arguments_as_written(self) -> None:
+        for name, value in (
+            ("sized<std::uint8_t,3>", 3),
+            ("::sized<unsigned,3>", 12),
+            ("sized<dc::vec<dc::half,4>,3>", 24),
+        ):
+            self.assertEqual(
+                self.output(f"--kernel={name} out=zeros:1"), f"out: int32[1] = [{value}]\n"
+            )
+
     def test_bad_names(self) -> None:
         self.refused("", 2, "several kernels", "saxpy")
         self.refused("--kernel twin", 2, "ambiguous", "left::twin, right::twin")

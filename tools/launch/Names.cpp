@@ -3,6 +3,7 @@
 #include "tools/cli/Spelling.h"
 
 #include <algorithm>
+#include <map>
 
 namespace dcc::launch {
 
@@ -23,12 +24,32 @@ static std::vector<std::string> shortNamesOf(std::string name) {
   }
 }
 
-/// Spaces do not count, so that `f<int,2>` finds `f<int, 2>`.
-static bool isNamed(const Kernel &kernel, std::string name) {
-  std::string full = kernel.name;
-  std::erase(full, ' ');
+/// The name that Clang prints for a type that has other common names. Both are without spaces.
+static std::string_view resolveAlias(std::string_view type) {
+  static const std::map<std::string_view, std::string_view> kAliases = {
+      {"int8_t", "signedchar"},      {"uint8_t", "unsignedchar"},  {"int16_t", "short"},
+      {"uint16_t", "unsignedshort"}, {"int32_t", "int"},           {"uint32_t", "unsignedint"},
+      {"int64_t", "long"},           {"uint64_t", "unsignedlong"}, {"size_t", "unsignedlong"},
+      {"unsigned", "unsignedint"},   {"dc::half", "_Float16"},     {"half", "_Float16"}};
+  auto alias = kAliases.find(type.starts_with("std::") ? type.substr(5) : type);
+  return alias == kAliases.end() ? type : alias->second;
+}
+
+/// One spelling for each name, so that `::f<uint8_t,2>` finds `f<unsigned char, 2>`.
+static std::string normalize(std::string name) {
   std::erase(name, ' ');
-  return std::ranges::count(shortNamesOf(full), name) > 0;
+  if (name.starts_with("::"))
+    name.erase(0, 2);
+  for (size_t at = name.find('<'); at != std::string::npos; at = name.find_first_of("<,", at)) {
+    ++at;
+    std::string argument = name.substr(at, name.find_first_of("<,>", at) - at);
+    name.replace(at, argument.size(), resolveAlias(argument));
+  }
+  return name;
+}
+
+static bool isNamed(const Kernel &kernel, std::string_view name) {
+  return std::ranges::count(shortNamesOf(normalize(kernel.name)), normalize(std::string(name))) > 0;
 }
 
 static Error unknownKernel(const runtime::Module &module, std::string_view name) {
@@ -48,7 +69,7 @@ Result<const Kernel *> chooseKernel(const runtime::Module &module, std::string_v
   for (const Kernel &kernel : module.kernels) {
     if (kernel.name == name)
       return &kernel;
-    if (name.empty() || isNamed(kernel, std::string(name)))
+    if (name.empty() || isNamed(kernel, name))
       matches.push_back(&kernel);
   }
   if (matches.empty())

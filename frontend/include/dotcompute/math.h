@@ -37,6 +37,20 @@ constexpr auto bits_of(T value) {
     return static_cast<unsigned>(value) & (~0U >> (32 - 8 * sizeof(T)));
 }
 
+/// Whether __builtin_clz and __builtin_ctz are defined for zero.
+#ifdef __DCC__
+inline constexpr bool counts_zero = true;
+#else
+inline constexpr bool counts_zero = false;
+#endif
+
+/// A parameter of type T that loses to every other overload.
+template <class T>
+struct fallback {
+  constexpr fallback(T value) : value(value) {}
+  T value;
+};
+
 } // namespace detail
 
 /// Calls the C function `name` in the precision of R.
@@ -96,12 +110,17 @@ detail::real<A, B, C> fma(A a, B b, C c) {
 }
 template <class T, int N, detail::operand_for<T, N> B, detail::operand_for<T, N> C>
 vec<T, N> fma(const vec<T, N> &a, const B &b, const C &c) {
-  return detail::map<T>([](T p, T q, T r) { return dc::fma(p, q, r); }, a, vec<T, N>(b),
-                        vec<T, N>(c));
+  return detail::map<T>([](T p, auto q, auto r) { return dc::fma(p, q, r); }, a,
+                        detail::spread<T, N>(b), detail::spread<T, N>(c));
 }
 template <class T, int N, detail::scalar_for<T> A, detail::operand_for<T, N> C>
 vec<T, N> fma(A a, const vec<T, N> &b, const C &c) {
   return dc::fma(b, a, c);
+}
+template <class T, int N, detail::scalar_for<T> A, detail::scalar_for<T> B>
+vec<T, N> fma(A a, B b, const vec<T, N> &c) {
+  return detail::map<T>([](auto p, auto q, T r) { return dc::fma(p, q, r); },
+                        detail::spread<T, N>(a), detail::spread<T, N>(b), c);
 }
 
 template <detail::number T>
@@ -137,6 +156,11 @@ template <class T, class Low, class High>
 constexpr auto clamp(T x, Low low, High high) -> decltype(dc::min(dc::max(x, low), high)) {
   return dc::min(dc::max(x, low), high);
 }
+/// A better match than std::clamp, where both are in scope.
+template <class T, int N>
+constexpr vec<T, N> clamp(const vec<T, N> &x, const vec<T, N> &low, const vec<T, N> &high) {
+  return dc::min(dc::max(x, low), high);
+}
 
 /// The number of set bits.
 template <detail::integer T>
@@ -149,7 +173,7 @@ DC_ON_EACH(popcount)
 template <detail::integer T>
 constexpr int clz(T x) {
   constexpr int width = 8 * sizeof(T);
-  if (__builtin_is_constant_evaluated() && x == 0)
+  if ((!detail::counts_zero || __builtin_is_constant_evaluated()) && x == 0)
     return width;
   return width == 64 ? __builtin_clzll(x) : __builtin_clz(detail::bits_of(x)) - (32 - width);
 }
@@ -159,7 +183,7 @@ DC_ON_EACH(clz)
 template <detail::integer T>
 constexpr int ctz(T x) {
   constexpr int width = 8 * sizeof(T);
-  if (__builtin_is_constant_evaluated() && x == 0)
+  if ((!detail::counts_zero || __builtin_is_constant_evaluated()) && x == 0)
     return width;
   if constexpr (width < 32)
     return __builtin_ctz(x | 1 << width);
@@ -211,3 +235,7 @@ constexpr vec<T, N> saturate_cast(const vec<From, N> &v) {
 #undef DC_CLASSIFY
 
 } // namespace dc
+
+// The C spellings of dc::rsqrt, which C libraries before C23 lack. A program may define its own.
+inline float rsqrtf(dc::detail::fallback<float> x) { return dc::rsqrt(x.value); }
+inline double rsqrt(dc::detail::fallback<double> x) { return dc::rsqrt(x.value); }

@@ -18,6 +18,11 @@ struct identity {
 template <class T>
 using given = typename identity<T>::type;
 
+template <class T>
+struct without_const : identity<T> {};
+template <class T>
+struct without_const<const T> : identity<T> {};
+
 template <class T, class... Options>
 concept one_of = (__is_same(T, Options) || ...);
 

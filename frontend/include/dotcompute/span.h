@@ -11,6 +11,7 @@ template <class T>
 class span {
 public:
   using element_type = T;
+  using value_type = typename detail::without_const<T>::type;
   using iterator = T *;
 
   constexpr span() = default;
@@ -20,6 +21,13 @@ public:
   template <class U>
     requires detail::one_of<T, const U>
   constexpr span(span<U> other) : data_(other.data()), size_(other.size()) {}
+  /// Views a container such as std::array.
+  template <class Container>
+    requires(!requires { typename Container::element_type; }) && requires(Container &all) {
+      { all.data() } -> detail::one_of<T *, value_type *>;
+      all.size();
+    }
+  constexpr span(Container &all) : data_(all.data()), size_(all.size()) {}
 
   template <class Index>
     requires requires(const char *text, Index index) { text[index]; }

@@ -149,3 +149,27 @@ PROBE(vectors) {
                  dc::min(h, 7), dc::max(seed, 2.5) * 2, dc::min(unsigned(-seed), 9U), sizeof(b),
                  dc::saturate_cast<int>(seed * 1e6f), dc::saturate_cast<int8_t>(20U - seed));
 }
+
+// The host build shares the header, so these state their own expected values.
+PROBE(scalars_beside_vectors) {
+  dc::vec<uint8_t, 2> bytes(seed, 200);
+  dc::vec<dc::half, 2> halves = 49984;
+  assert(bytes / 256 == 0 && (1000 / (bytes | 1)).y == 4);
+  assert(dc::min(bytes, 256) == bytes && dc::clamp(bytes, -1, 300) == bytes);
+  assert((halves / 1e5f).x > 0.49f && dc::fma(halves, 2, -1e5f).x < 0);
+  assert(dc::fma(2, 3, dc::vec{1.0f, 2.0f}) == dc::vec(7.0f, 8.0f));
+  return (bytes * 300).x;
+}
+
+PROBE(other_spellings) {
+  using namespace std;
+  using namespace dc;
+  vec<int, 2> a(seed, 5), low = {0}, high(9, 3);
+  assert(min(a, high).y == 3 && max(a, high).y == 5 && clamp(a, low, high).y == 3);
+  assert(abs(rsqrtf(4) - 0.5f) < 1e-6f && abs(::rsqrt(0.25) - 2) < 1e-12);
+  assert(clz(0U * seed) == 32 && ctz(0ULL * seed) == 64);
+  array<int, 3> numbers{1, seed, 3};
+  dc::span<const int> view = numbers;
+  decltype(view)::value_type sum = view.size();
+  return sum += view[seed % 3];
+}

@@ -88,3 +88,11 @@ namespace left {
 namespace right {
 [[dc::kernel]] void twin(dc::span<int> out) { out[0] = 2; }
 } // namespace right
+
+template <class T, int N>
+[[dc::kernel]] void sized(dc::span<int> out) {
+  out[0] = N * sizeof(T);
+}
+template void sized<uint8_t, 3>(dc::span<int>);
+template void sized<unsigned, 3>(dc::span<int>);
+template void sized<dc::vec<dc::half, 4>, 3>(dc::span<int>);
