@@ -73,6 +73,8 @@ class Plain(ToolTest):
         for dtype, name in names.items():
             save(np.zeros(3, dtype))
             self.refused(NUMBER, 1, "'data' is span<int32>", f"'a.npy' holds {name}")
+        save(np.zeros(3, "f4"))
+        self.refused(NUMBER, 1, "save it with .astype('int32')")
 
 
 class Structured(ToolTest):

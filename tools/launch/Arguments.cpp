@@ -58,11 +58,12 @@ private:
 
   Result<Array> allocate(const Parameter &parameter, npy::Header header, const std::string &path) {
     Result<npy::Conversion> conversion = npy::Conversion::between(header.dtype, parameter.type);
+    bool holdsReals = std::string_view("biuf").find(header.dtype.kind) != std::string_view::npos;
     if (!conversion.ok())
       return Error{ErrorCode::BadInput,
                    concat("'", parameter.name, "' is ", describeType(parameter), ", but '", path,
                           "' holds ", header.dtype.str()),
-                   conversion.error().cause.empty() && parameter.type.innermost().isScalar()
+                   holdsReals && parameter.type.innermost().isScalar()
                        ? concat("save it with .astype('", parameter.type.innermost().str(), "')")
                        : conversion.error().cause};
     int64_t count = DCC_TRY(countElements(parameter, npy::countItems(header.shape),

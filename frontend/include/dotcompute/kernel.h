@@ -2,6 +2,22 @@
 #pragma once
 #pragma GCC system_header
 
+// These template parameters are also common macros, as in -DN=64.
+#pragma push_macro("A")
+#undef A
+#pragma push_macro("B")
+#undef B
+#pragma push_macro("C")
+#undef C
+#pragma push_macro("N")
+#undef N
+#pragma push_macro("S")
+#undef S
+#pragma push_macro("T")
+#undef T
+#pragma push_macro("U")
+#undef U
+
 #include "math.h"
 #include "span.h"
 
@@ -84,3 +100,11 @@ template <detail::number T> T warp_max(T value) DC_INTRINSIC
 
 #undef DC_ELEMENTWISE
 #undef DC_INTRINSIC
+
+#pragma pop_macro("A")
+#pragma pop_macro("B")
+#pragma pop_macro("C")
+#pragma pop_macro("N")
+#pragma pop_macro("S")
+#pragma pop_macro("T")
+#pragma pop_macro("U")
