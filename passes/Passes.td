@@ -3,7 +3,8 @@ include "mlir/Pass/PassBase.td"
 def InlinePass : Pass<"dc-inline", "::mlir::ModuleOp"> {
   let summary = "Replaces every call in a kernel with the callee's body";
   let description = [{
-    Then erases the functions. An op with no location, as library code has, takes the call's.
+    Then erases the functions, and moves the shared arrays to the top of the kernel.
+    An op with no location, as library code has, takes the call's.
     Recursion, a callee with no body and a kernel that would grow past the limit are errors.
   }];
   let options = [Option<"maxOps", "max-ops", "uint64_t", "500000", "The largest kernel, in ops">];

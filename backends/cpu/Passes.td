@@ -63,6 +63,18 @@ def FormLanesPass : Pass<"dc-cpu-form-lanes", "::dcc::KernelOp"> {
   let dependentDialects = [Arith, Cpu, SCF];
 }
 
+def PrivatizeAtomicsPass : Pass<"dc-cpu-privatize-atomics", "::dcc::KernelOp"> {
+  let summary = "Gives each worker its own copy of a small span that only takes updates";
+  let description = [{
+    The span holds integers, and the kernel only updates it, with one kind of atomic whose results
+    it ignores. A worker totals its share of the launch in the copy, and merges that at the end. At
+    run time, a span that is large or overlaps another gets no copy. A kernel with a fence or an
+    ordered access is left alone, since its threads can tell when an update was made.
+  }];
+  let dependentDialects = [Arith, SCF];
+  let statistics = [Statistic<"privatized", "privatized", "Spans given a copy">];
+}
+
 def VersionInteriorPass : Pass<"dc-cpu-version-interior"> {
   let summary = "Adds a copy of each group's code in which bounds checks and clamps are gone";
   let description = [{

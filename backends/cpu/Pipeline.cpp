@@ -34,6 +34,7 @@ void buildLowerToCpuPipeline(OpPassManager &pm, const CpuPipelineOptions &option
   addCleanUpPasses(kernel);
   if (versions) {
     kernel.addPass(createVersionInteriorPass());
+    kernel.addPass(createPrivatizeAtomicsPass());
     addCleanUpPasses(kernel);
     kernel.addPass(createForwardLoadsPass());
   }

@@ -128,6 +128,24 @@ bool mayOverlap(Value lhsRoot, Value rhsRoot) {
   return lhs->getName() == rhsRoot.getDefiningOp()->getName() && !isa<LocalOp, SharedOp>(lhs);
 }
 
+std::optional<SmallVector<Access>> getAccesses(Value pointer) {
+  SmallVector<Access> accesses;
+  SmallVector<Value> pointers{pointer};
+  while (!pointers.empty())
+    for (OpOperand &use : pointers.pop_back_val().getUses()) {
+      Operation *user = use.getOwner();
+      if (auto store = dyn_cast<StoreOp>(user); store && &use == &store.getAddressMutable())
+        accesses.push_back({&use, store.getValue().getType()});
+      else if (isa<LoadOp>(user))
+        accesses.push_back({&use, user->getResult(0).getType()});
+      else if (isa<OffsetOp>(user))
+        pointers.push_back(user->getResult(0));
+      else
+        return std::nullopt;
+    }
+  return accesses;
+}
+
 bool isWithinBlock(Value address) {
   return llvm::all_of(getRoots(address), [](Value root) {
     return isa_and_present<LocalOp, SharedOp, DynamicSharedOp>(root.getDefiningOp());

@@ -45,6 +45,15 @@ mlir::Value getUniqueRoot(mlir::Value address);
 /// Whether two results of `getRoots` can share a byte. Any two spans can.
 bool mayOverlap(mlir::Value lhsRoot, mlir::Value rhsRoot);
 
+/// A load or store, by its address operand.
+struct Access {
+  mlir::OpOperand *address;
+  mlir::Type type;
+};
+
+/// The loads and stores at offsets from `pointer`; nothing if it escapes to any other use.
+std::optional<llvm::SmallVector<Access>> getAccesses(mlir::Value pointer);
+
 /// Whether only the threads of one block can reach `address`.
 bool isWithinBlock(mlir::Value address);
 

@@ -78,6 +78,15 @@ void inlineCalls(KernelOp kernel, const SymbolTable &symbols) {
   }
 }
 
+/// A copy of the op would be another array, so it must stay out of code that later passes copy.
+void hoistSharedArrays(KernelOp kernel) {
+  SmallVector<SharedOp> arrays;
+  kernel.walk([&](SharedOp shared) { arrays.push_back(shared); });
+  for (SharedOp shared : llvm::reverse(arrays))
+    if (Operation *first = &kernel.front().front(); first != shared)
+      shared->moveBefore(first);
+}
+
 struct InlinePass final : impl::InlinePassBase<InlinePass> {
   using Base::Base;
 
@@ -94,6 +103,7 @@ struct InlinePass final : impl::InlinePassBase<InlinePass> {
         return signalPassFailure();
       }
       inlineCalls(kernel, symbols);
+      hoistSharedArrays(kernel);
     }
     for (auto function : llvm::make_early_inc_range(getOperation().getOps<func::FuncOp>()))
       function.erase();

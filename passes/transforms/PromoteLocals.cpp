@@ -24,20 +24,15 @@ struct Slice {
   SmallVector<Operation *> accesses;
 };
 
-/// Adds the accesses made through `pointer`. Fails on any other use.
-LogicalResult collectSlices(Value pointer, std::map<int64_t, Slice> &slices) {
-  for (OpOperand &use : pointer.getUses()) {
-    Operation *user = use.getOwner();
-    if (auto offset = dyn_cast<OffsetOp>(user)) {
-      if (failed(collectSlices(offset, slices)))
-        return failure();
-      continue;
-    }
-    auto store = dyn_cast<StoreOp>(user);
-    AddressForm form = AddressForm::of(pointer);
-    if (!form.terms.empty() || !(store ? &use == &store.getAddressMutable() : isa<LoadOp>(user)))
+/// Fails unless every use of `local` is an access at a constant offset.
+LogicalResult collectSlices(LocalOp local, std::map<int64_t, Slice> &slices) {
+  std::optional<SmallVector<Access>> accesses = getAccesses(local);
+  if (!accesses)
+    return failure();
+  for (auto [address, type] : *accesses) {
+    AddressForm form = AddressForm::of(address->get());
+    if (!form.terms.empty())
       return failure();
-    Type type = store ? store.getValue().getType() : user->getResult(0).getType();
     Slice &slice = slices.try_emplace(form.bytes, Slice{type, {}}).first->second;
     if (type != slice.type && (sizeOf(type) != sizeOf(slice.type) || isa<PointerType>(type) ||
                                isa<PointerType>(slice.type)))
@@ -45,7 +40,7 @@ LogicalResult collectSlices(Value pointer, std::map<int64_t, Slice> &slices) {
     // A byte keeps all that a bool can hold, but not the other way round.
     if (slice.type.isInteger(1))
       slice.type = type;
-    slice.accesses.push_back(user);
+    slice.accesses.push_back(address->getOwner());
   }
   return success();
 }

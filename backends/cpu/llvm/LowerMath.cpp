@@ -49,6 +49,19 @@ Value buildSmallPower(ImplicitLocOpBuilder &b, Value x, Value exponent) {
   return result;
 }
 
+/// glibc's cube root can be 3 ULP out, and one Newton step brings it within OpenCL's 2.
+Value refineCubeRoot(ImplicitLocOpBuilder &b, Value x, Value y) {
+  TypedAttr three = b.getFloatAttr(getElementTypeOrSelf(x), 3);
+  if (auto vector = dyn_cast<VectorType>(x.getType()))
+    three = DenseElementsAttr::get(vector, Attribute(three));
+  Value quotient = arith::DivFOp::create(b, x, arith::MulFOp::create(b, y, y));
+  Value excess = arith::SubFOp::create(b, y, quotient);
+  Value step = arith::DivFOp::create(b, excess, arith::ConstantOp::create(b, three));
+  // Zero and infinity, which are exact, give a NaN.
+  Value exact = arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, step, step);
+  return arith::SelectOp::create(b, exact, y, arith::SubFOp::create(b, y, step));
+}
+
 class MathLowering {
 public:
   MathLowering(ModuleOp module, unsigned vectorBits) : symbols(module), vectorBits(vectorBits) {}
@@ -92,7 +105,9 @@ private:
     if (inlined && isFloat)
       return inlined(b, x);
     std::string name = getLibraryName(op).str() + (isFloat ? "f" : "");
-    return isa<VectorType>(x.getType()) ? callVector(b, name, operands) : call(b, name, operands);
+    Value y =
+        isa<VectorType>(x.getType()) ? callVector(b, name, operands) : call(b, name, operands);
+    return isa<math::CbrtOp>(op) ? refineCubeRoot(b, x, y) : y;
   }
 
   /// Calls libmvec once for each register's worth. A short vector is padded with its own lanes.

@@ -266,6 +266,8 @@ struct FormLanesPass final : impl::FormLanesPassBase<FormLanesPass> {
     Block &inside = threads.getRegion().emplaceBlock();
     inside.getOperations().splice(inside.end(), body.getOperations());
     body.push_back(threads);
+    for (SharedOp shared : llvm::make_early_inc_range(inside.getOps<SharedOp>()))
+      shared->moveBefore(threads);
   }
 };
 

@@ -12,26 +12,6 @@ namespace dcc::cpu {
 
 namespace {
 
-struct Access {
-  OpOperand *address;
-  int64_t size;
-};
-
-/// Adds the loads and stores made through `pointer`. Fails if it is used in any other way.
-LogicalResult collectAccesses(Value pointer, SmallVectorImpl<Access> &accesses) {
-  for (OpOperand &use : pointer.getUses()) {
-    Operation *user = use.getOwner();
-    auto store = dyn_cast<StoreOp>(user);
-    if (store && &use == &store.getAddressMutable())
-      accesses.push_back({&use, sizeOf(store.getValue().getType())});
-    else if (isa<LoadOp>(user))
-      accesses.push_back({&use, sizeOf(user->getResult(0).getType())});
-    else if (!isa<OffsetOp>(user) || failed(collectAccesses(user->getResult(0), accesses)))
-      return failure();
-  }
-  return success();
-}
-
 /// The copies of one local array. Each is cut into cells, and the lanes' cells alternate: byte `o`
 /// of lane `l` is at `(o / cell * lanes + l) * cell + o % cell` in its group's part.
 class Layout {
@@ -74,7 +54,7 @@ public:
     }
     Value cells = b.createOrFold<arith::ShRSIOp>(rest, constant(b, llvm::Log2_64(cell)));
     address = b.createOrFold<OffsetOp>(address, cells, cell * laneCount);
-    if (access.size != cell)
+    if (sizeOf(access.type) != cell)
       address = b.createOrFold<OffsetOp>(
           address, b.createOrFold<arith::AndIOp>(rest, constant(b, cell - 1)), 1);
     access.address->set(address);
@@ -92,25 +72,30 @@ private:
   Value storage;
 };
 
+/// An access is aligned to its size, so none straddles a cell as large as the largest. If the
+/// accesses are unknown, the whole array is one cell.
+int64_t chooseCell(LocalOp local, const std::optional<SmallVector<Access>> &accesses) {
+  if (!accesses)
+    return static_cast<int64_t>(
+        llvm::alignTo(std::max<uint64_t>(local.getSize(), 1), local.getAlignment()));
+  int64_t cell = 1;
+  for (const Access &access : *accesses)
+    cell = std::max(cell, sizeOf(access.type));
+  return cell;
+}
+
 LogicalResult layOut(LocalOp local) {
   if (!llvm::all_of(local->getUsers(),
                     [](Operation *op) { return op->getParentOfType<LanesOp>(); }))
     return emitError(local.getLoc(), "a local array is used outside 'dccpu.lanes'");
   auto lanes = (*local->user_begin())->getParentOfType<LanesOp>();
 
-  // An access is aligned to its size, so none straddles a cell as large as the largest.
-  SmallVector<Access> accesses;
-  bool interleave = lanes.getLanes() > 1 && succeeded(collectAccesses(local, accesses));
-  int64_t cell = 1;
-  for (const Access &access : accesses)
-    cell = std::max(cell, access.size);
-  if (!interleave)
-    cell = static_cast<int64_t>(
-        llvm::alignTo(std::max<uint64_t>(local.getSize(), 1), local.getAlignment()));
-
-  Layout layout(local, lanes, cell);
-  if (interleave)
-    for (const Access &access : accesses)
+  std::optional<SmallVector<Access>> accesses;
+  if (lanes.getLanes() > 1)
+    accesses = getAccesses(local);
+  Layout layout(local, lanes, chooseCell(local, accesses));
+  if (accesses)
+    for (const Access &access : *accesses)
       layout.redirect(access);
   for (OpOperand &use : llvm::make_early_inc_range(local->getUses())) {
     ImplicitLocOpBuilder b(local.getLoc(), use.getOwner());

@@ -36,9 +36,8 @@ struct SplitBarriersPass final : impl::SplitBarriersPassBase<SplitBarriersPass> 
       return;
     VariationAnalysis variation(kernel.getBody(), VariationAnalysis::acrossBlock);
 
-    // One op is one array, wherever it stands.
     Block &body = kernel.front();
-    kernel.walk([&](SharedOp shared) { shared->moveBefore(&body, body.begin()); });
+
     Block &split = kernel.getBody().emplaceBlock();
     for (BlockArgument parameter : body.getArguments())
       split.addArgument(parameter.getType(), parameter.getLoc());

@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "passes/analysis/Address.h"
 
 using namespace mlir;
 
@@ -13,7 +14,8 @@ ThreadRuns::ThreadRuns(Block &source, Block &target, const VariationAnalysis &va
       thread(block) {
   block.setInsertionPointToEnd(&target);
   blockValues.map(source.getArguments(), target.getArguments());
-  source.walk([&](SharedOp shared) { block.clone(*shared, blockValues); });
+  for (SharedOp shared : source.getOps<SharedOp>())
+    block.clone(*shared, blockValues);
 }
 
 OpBuilder &ThreadRuns::insideRun() {
@@ -57,7 +59,7 @@ void ThreadRuns::buildInside(Block &body, const Guard &guard, function_ref<void(
 }
 
 void ThreadRuns::copy(Operation &op) {
-  if (isa<SharedOp>(op))
+  if (isa<SharedOp>(op) && blockValues.contains(&op))
     return;
   for (Value operand : op.getOperands())
     inThread(operand);
@@ -65,6 +67,9 @@ void ThreadRuns::copy(Operation &op) {
   Operation *copy = insideRun().clone(op, threadValues);
   for (auto [original, result] : llvm::zip_equal(op.getResults(), copy->getResults()))
     producers[original] = result;
+  // A later run may reach the array through a pointer, without naming it.
+  if (auto local = dyn_cast<LocalOp>(op); local && !getAccesses(local))
+    copy->moveBefore(&target, target.begin());
 }
 
 static Operation *getPureProducer(Value value) {
@@ -103,7 +108,8 @@ Value ThreadRuns::inThread(Value original) {
     value = inBlock(original);
   } else if (original.getDefiningOp<LocalOp>()) {
     value = producers.at(original);
-    value.getDefiningOp()->moveBefore(&target, target.begin());
+    if (value.getParentBlock() != &target)
+      value.getDefiningOp()->moveBefore(&target, target.begin());
   } else if (isAddress(original) || isCheapToRecompute(original, budget)) {
     // An address is always recomputed, so that its root stays in sight.
     for (Value operand : original.getDefiningOp()->getOperands())

@@ -25,7 +25,7 @@ dotcompute.kernel @rows(%out: !dotcompute.span<i32> {dotcompute.name = "out"})
 // CHECK-SAME:  dccpu.blockwise
 // CHECK:       dccpu.lanes 1 x 8 group %{{.*}} of 4 {
 // CHECK-NEXT:    dccpu.lane_index
-// CHECK-NEXT:    dotcompute.shared
+// CHECK-NEXT:    dotcompute.atomic
 // CHECK:       } else {
 // CHECK:       dccpu.lanes 2 x 16 group %{{.*}} of 1024 {
 // CHECK-NEXT:    dccpu.lane_index

@@ -128,3 +128,10 @@ def summarise(rng: Rng, size: int) -> Launch:
         np.fmax.at(want["bins"]["peak"], keys, values)
         np.fmin.at(want["lows"], keys, values)
     return Launch(dict(start, keys=keys, values=values), want, n)
+
+
+@case("patterns", aliased=[False, True])
+def count_then_look(rng: Rng, aliased: bool) -> Launch:
+    n = 50_000
+    args = dict(counts=zeros(1), seen="@counts" if aliased else zeros(1), out=zeros(n))
+    return Launch(args, dict(counts=np.array([n], np.int32), out=np.full(n, aliased, np.int32)), n)

@@ -50,3 +50,11 @@ void summarise(dc::span<const int> keys, dc::span<const float> values, dc::span<
   dc::atomic_add(counts[key], 3);
   dc::atomic_min(lows[key], double(values[i]));
 }
+
+// If `seen` is the same buffer as `counts`, a thread must read its own update back.
+[[dc::kernel]]
+void count_then_look(dc::span<int> counts, dc::span<int> seen, dc::span<int> out) {
+  int i = dc::thread_id().x;
+  dc::atomic_add(counts[0], 1);
+  out[i] = dc::atomic_load(seen[0]) > 0;
+}

@@ -168,3 +168,34 @@ void transpose(dc::span<const float> in, dc::span<float> out, int width, int hei
   if (x < width && y < height)
     out[x * height + y] = tile[row * size.x + column];
 }
+
+// After the barrier, the two locals are reached only through the pointer.
+[[dc::kernel]]
+void pointer_to_local(dc::span<const int> keys, dc::span<int> out) {
+  int i = dc::block_id().x * dc::block_dim().x + dc::thread_idx().x;
+  int first = keys[i], second = -keys[i];
+  int *chosen = &first, *other = &second;
+  for (int k = 0; k < keys[i] % 4; ++k) {
+    int *held = chosen;
+    chosen = other;
+    other = held;
+  }
+  dc::barrier();
+  out[i] = *chosen;
+}
+
+// Threads meet at two different barriers, as CUDA's hardware lets them.
+[[dc::kernel]]
+void barrier_on_each_side(dc::span<const int> keys, dc::span<int> out) {
+  auto s = dc::shared<int>(1024);
+  int i = dc::thread_id().x, t = dc::thread_idx().x, next = (t + 1) % dc::block_dim().x;
+  if (keys[i] % 2 == 0) {
+    s[t] = keys[i];
+    dc::barrier();
+    out[i] = s[next];
+  } else {
+    s[t] = -keys[i];
+    dc::barrier();
+    out[i] = 2 * s[next];
+  }
+}

@@ -104,3 +104,17 @@ def transpose(rng: Rng, block: Shape) -> Launch:
     image = rng.random((45, 71), np.float32)
     args = {"in": image, "out": zeros(image.size, np.float32), "width": 71, "height": 45}
     return Launch(args, dict(out=image.T), (71, 45), block, 4 * math.prod(block))
+
+
+@case("barriers", block=[(256,), (37,)])
+def pointer_to_local(rng: Rng, block: Shape) -> Launch:
+    keys = random_like(rng, block, 9999)
+    want = np.where(keys % 2, -keys, keys)
+    return Launch(dict(keys=keys, out=zeros(keys.shape)), dict(out=want), threads(block), block)
+
+
+@case("barriers", block=[(256,), (37,)])
+def barrier_on_each_side(rng: Rng, block: Shape) -> Launch:
+    keys = random_like(rng, block, 9999)
+    want = neighbours(np.where(keys % 2, -keys, keys)) * (1 + keys % 2)
+    return Launch(dict(keys=keys, out=zeros(keys.shape)), dict(out=want), threads(block), block)
