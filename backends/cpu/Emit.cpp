@@ -24,11 +24,14 @@ static std::unique_ptr<TargetMachine> createMachine(const CpuTarget &target, uns
   std::string features = "+fast-gather";
   for (const std::string &feature : target.features)
     features += ",+" + feature;
+  // Undefined behaviour should fault, and not run on into whatever code comes next.
+  TargetOptions options;
+  options.TrapUnreachable = true;
   Triple triple(target.triple);
   std::string unused;
   return std::unique_ptr<TargetMachine>(
       TargetRegistry::lookupTarget(triple, unused)
-          ->createTargetMachine(triple, "x86-64", features, {}, Reloc::PIC_, CodeModel::Small,
+          ->createTargetMachine(triple, "x86-64", features, options, Reloc::PIC_, CodeModel::Small,
                                 optLevel == 0 ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
 }
 
@@ -39,6 +42,8 @@ static void configure(Module &module, const TargetMachine &machine, const CpuTar
     if (function.isDeclaration())
       continue;
     function.addFnAttr("target-features", machine.getTargetFeatureString());
+    // Otherwise LLVM deletes an access through a null pointer, and all that follows it.
+    function.addFnAttr(Attribute::NullPointerIsValid);
     function.addFnAttr("tune-cpu", target.tuning);
     function.addFnAttr("prefer-vector-width", utostr(target.getVectorBits()));
   }

@@ -102,7 +102,7 @@ def VectorizePass : Pass<"dc-cpu-vectorize"> {
     becomes a scalar or vector access, wide accesses and shuffles, or a gather or scatter, by its
     stride. Atomics on one address are combined across the lanes.
   }];
-  let dependentDialects = [Arith, LLVM, SCF, Vector];
+  let dependentDialects = [Arith, LLVM, SCF, Vector, "::dcc::DCDialect"];
 }
 
 def LowerMathPass : Pass<"dc-cpu-lower-math", "::mlir::ModuleOp"> {

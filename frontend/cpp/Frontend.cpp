@@ -156,9 +156,9 @@ struct ImportAction final : ASTFrontendAction {
 };
 
 /// Asks Clang's driver what it would run, so that headers are found as it finds them.
-std::shared_ptr<CompilerInvocation> runDriver(const std::string &path,
-                                              const FrontendOptions &options,
-                                              IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+std::shared_ptr<CompilerInvocation>
+runDriver(const std::string &path, const FrontendOptions &options,
+          const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files) {
   std::vector<const char *> arguments{
       DCC_CLANG_PATH,     "-std=c++20", "-fno-math-errno",       "-D__DCC__=1",
       "-ferror-limit=50", "-isystem",   kIncludeDirectory.data()};

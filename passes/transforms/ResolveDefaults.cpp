@@ -32,7 +32,7 @@ void resolve(Access access, Consistency consistency, Order underReleaseAcquire) 
     return;
   access.setOrder(consistency == Consistency::Sequential ? Order::Sequential : underReleaseAcquire);
   if (!access.getScopeAttr() || access.getScope() < *scope)
-    access.setScope(*scope);
+    access.setScopeAttr(ScopeAttr::get(access.getContext(), *scope));
 }
 
 struct ResolveDefaultsPass final : impl::ResolveDefaultsPassBase<ResolveDefaultsPass> {

@@ -88,11 +88,13 @@ bool ThreadRuns::isCommon(Value original) const {
 }
 
 bool ThreadRuns::isCheapToRecompute(Value original, int &budget) const {
+  if (isCommon(original))
+    return true;
   Operation *op = getPureProducer(original);
-  return isCommon(original) ||
-         (op && (op->getNumOperands() == 0 || !isa<FloatType>(original.getType())) &&
-          --budget >= 0 &&
-          llvm::all_of(op->getOperands(), [&](Value v) { return isCheapToRecompute(v, budget); }));
+  if (!op || budget == 0 || (op->getNumOperands() != 0 && isa<FloatType>(original.getType())))
+    return false;
+  --budget;
+  return llvm::all_of(op->getOperands(), [&](Value v) { return isCheapToRecompute(v, budget); });
 }
 
 Value ThreadRuns::inThread(Value original) {

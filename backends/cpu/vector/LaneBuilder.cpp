@@ -76,7 +76,9 @@ Value LaneBuilder::steps(Type element, int64_t first, int64_t step) {
 }
 
 Value LaneBuilder::splat(Value scalar) {
-  return createOrFold<vector::BroadcastOp>(getVectorType(scalar.getType()), toElement(scalar));
+  if (isa<PointerType>(scalar.getType()))
+    scalar = LLVM::PtrToIntOp::create(*this, getI64Type(), toLlvmPointer(scalar));
+  return createOrFold<vector::BroadcastOp>(getVectorType(scalar.getType()), scalar);
 }
 
 Value LaneBuilder::select(Value condition, Value whenTrue, Value whenFalse) {
@@ -128,23 +130,6 @@ Parts LaneBuilder::split(Value whole) {
 Value LaneBuilder::toLlvmPointer(Value pointer) {
   return UnrealizedConversionCastOp::create(*this, getType<LLVM::LLVMPointerType>(), pointer)
       .getResult(0);
-}
-
-Value LaneBuilder::fromLlvmPointer(Value pointer) {
-  return UnrealizedConversionCastOp::create(*this, getType<PointerType>(), pointer).getResult(0);
-}
-
-Value LaneBuilder::fromElement(Value element, Type type) {
-  if (!isa<PointerType>(type))
-    return element;
-  return fromLlvmPointer(
-      LLVM::IntToPtrOp::create(*this, getType<LLVM::LLVMPointerType>(), element));
-}
-
-Value LaneBuilder::toElement(Value scalar) {
-  if (!isa<PointerType>(scalar.getType()))
-    return scalar;
-  return LLVM::PtrToIntOp::create(*this, getI64Type(), toLlvmPointer(scalar));
 }
 
 } // namespace dcc::cpu

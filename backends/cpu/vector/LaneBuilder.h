@@ -62,12 +62,7 @@ public:
   mlir::Value concatenate(Parts vectors);
   Parts split(mlir::Value whole);
 
-  /// Between `!dotcompute.ptr` and `!llvm.ptr`.
   mlir::Value toLlvmPointer(mlir::Value pointer);
-  mlir::Value fromLlvmPointer(mlir::Value pointer);
-  /// The scalar of `type` that a lane's element stands for.
-  mlir::Value fromElement(mlir::Value element, mlir::Type type);
-  mlir::Value toElement(mlir::Value scalar);
 
 private:
   llvm::DenseMap<mlir::Value, Parts> defined;

@@ -47,23 +47,33 @@ public:
 
 private:
   Cost ofLeaf(Operation *op) const {
-    constexpr double kGather = 1.3;
-    constexpr double kScatter = 2;
+
     constexpr double kLaneLoop = 4;
     constexpr double kMath = 10;
     if (Value address = getAtomicAddress(op))
       return {1, variation[address].isUniform() ? kLaneLoop / width : kLaneLoop};
-    if (std::optional<PlainAccess> access = PlainAccess::of(op)) {
-      // Local arrays are interleaved, so their gathers stay within a few cache lines.
-      bool gathers =
-          !AddressForm::of(access->address).base.getDefiningOp<LocalOp>() &&
-          classifyAccess(variation[access->address], access->getSize()) == AccessKind::Gathered;
-      return {1, gathers ? (access->isStore ? kScatter : kGather) : 1.0 / width};
-    }
+    if (std::optional<PlainAccess> access = PlainAccess::of(op))
+      return ofAccess(*access);
     if (op->getNumResults() == 0 || op->getNumOperands() == 0 || isa<OffsetOp, DataOp, SizeOp>(op))
       return {};
     double cycles = op->getName().getDialectNamespace() == "math" ? kMath : 1;
     return {cycles / 2, cycles / width};
+  }
+
+  Cost ofAccess(PlainAccess access) const {
+    constexpr double kGather = 1.3;
+    constexpr double kScatter = 2;
+    constexpr double kCacheMiss = 8;
+    // Local arrays are interleaved, so their gathers stay within a few cache lines.
+    if (AddressForm::of(access.address).base.getDefiningOp<LocalOp>())
+      return {1, 1.0 / width};
+    AccessKind kind = classifyAccess(variation[access.address], access.getSize());
+    if (kind == AccessKind::Gathered)
+      return {1, access.isStore ? kScatter : kGather};
+    // In a loop, a thread on its own takes one element from each line that its neighbours share.
+    bool walks = kind == AccessKind::Contiguous &&
+                 access.address.getParentRegion()->getParentOfType<scf::WhileOp>();
+    return {walks ? kCacheMiss : 1, 1.0 / width};
   }
 
   const VariationAnalysis &variation;

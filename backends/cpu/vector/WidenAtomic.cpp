@@ -20,38 +20,78 @@ static ResultRange buildDoWhile(LaneBuilder &b, ValueRange inits,
   return scf::WhileOp::create(b, inits.getTypes(), inits, before, after).getResults();
 }
 
-static void runLaneByLane(LaneBuilder &b, Operation *op) {
-  auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-    return b.variation[operand].isUniform() ? Value() : b.concatenate(b.getParts(operand));
-  });
-  SmallVector<Value> inits{b.getMaskBits()};
-  if (!op->use_empty())
-    inits.push_back(b.constant(b.getVectorType(op->getResult(0).getType(), b.partCount), 0));
+namespace {
 
-  ResultRange results = buildDoWhile(b, inits, [&](ValueRange values) {
+/// One value for each lane, in memory. Indexing a vector would spill all of it for each lane.
+class LaneArray {
+public:
+  LaneArray(LaneBuilder &b, Type type)
+      : b(b), type(type), size(sizeOf(type)),
+        partType(b.getVectorType(type.isInteger(1) ? b.getI8Type() : type)),
+        memory(SharedOp::create(b, size * b.width * b.partCount, size, StringAttr())) {}
+
+  Value at(Value lane) { return OffsetOp::create(b, memory, lane, size); }
+  Value load(Value lane) { return LoadOp::create(b, type, at(lane)); }
+
+  void storeAll(const Parts &parts) {
+    for (int64_t part : llvm::seq(b.partCount)) {
+      Value vector =
+          type.isInteger(1) ? arith::ExtUIOp::create(b, partType, parts[part]) : parts[part];
+      LLVM::StoreOp::create(b, vector, atPart(part), size);
+    }
+  }
+
+  Parts loadAll() {
+    return b.forEachPart([&](int64_t part) -> Value {
+      Value vector = LLVM::LoadOp::create(b, partType, atPart(part), size);
+      return type.isInteger(1) ? arith::TruncIOp::create(b, b.getVectorType(type), vector) : vector;
+    });
+  }
+
+private:
+  Value atPart(int64_t part) {
+    return b.toLlvmPointer(at(b.constant(b.getI64Type(), part * b.width)));
+  }
+
+  LaneBuilder &b;
+  Type type;
+  int64_t size;
+  VectorType partType;
+  Value memory;
+};
+
+} // namespace
+
+static void runLaneByLane(LaneBuilder &b, Operation *op) {
+  SmallVector<std::optional<LaneArray>, 3> operands(op->getNumOperands());
+  for (auto [operand, array] : llvm::zip_equal(op->getOperands(), operands))
+    if (!b.variation[operand].isUniform())
+      array.emplace(b, operand.getType()).storeAll(b.getParts(operand));
+  std::optional<LaneArray> results;
+  if (!op->use_empty())
+    results.emplace(b, op->getResult(0).getType());
+
+  Value running = b.getMaskBits();
+  if (!running.getType().isInteger(64))
+    running = arith::ExtUIOp::create(b, b.getI64Type(), running);
+  buildDoWhile(b, running, [&](ValueRange values) {
     Value left = values.front();
     Value lane = LLVM::CountTrailingZerosOp::create(b, left, /*is_zero_poison=*/true);
-    auto scalars =
-        llvm::map_to_vector(llvm::zip_equal(op->getOperands(), operands), [&](auto pair) {
-          auto [original, whole] = pair;
-          return whole ? b.fromElement(LLVM::ExtractElementOp::create(b, whole, lane),
-                                       original.getType())
-                       : b.getFirst(original);
-        });
+    SmallVector<Value> scalars;
+    for (auto [operand, array] : llvm::zip_equal(op->getOperands(), operands))
+      scalars.push_back(array ? array->load(lane) : b.getFirst(operand));
     Operation *copy = b.clone(*op);
     copy->setOperands(scalars);
+    if (results)
+      StoreOp::create(b, copy->getResult(0), results->at(lane));
     Value below = arith::SubIOp::create(b, left, b.constant(left.getType(), 1));
     left = arith::AndIOp::create(b, left, below);
-    SmallVector<Value> next{
-        arith::CmpIOp::create(b, arith::CmpIPredicate::ne, left, b.constant(left.getType(), 0)),
-        left};
-    if (!op->use_empty())
-      next.push_back(
-          LLVM::InsertElementOp::create(b, values.back(), b.toElement(copy->getResult(0)), lane));
-    return next;
+    Value more =
+        arith::CmpIOp::create(b, arith::CmpIPredicate::ne, left, b.constant(left.getType(), 0));
+    return SmallVector<Value>{more, left};
   });
-  if (!op->use_empty())
-    b.define(op->getResult(0), b.split(results.back()));
+  if (results)
+    b.define(op->getResult(0), results->loadAll());
 }
 
 /// The lanes' operands in one vector, with `kind`'s identity in the idle ones.

@@ -113,6 +113,7 @@ PROBE(exact_math) {
   t(std::frexp(x, &exponent) * 65536, std::frexp(seed * 1e-42f, &tinyExponent) * 65536,
     std::modf(double(x), &whole) * 4);
   return t(exponent, tinyExponent, whole, std::lround(x), std::lrint(x), std::nearbyint(x),
+           // NOLINTNEXTLINE(performance-type-promotion-in-math-fn): tests the double form
            floorf(x), ceil(x), std::copysign(3.0f, x), std::fmod(x, 3.0f) * 4,
            std::fdim(x, 1.0f) * 4, std::fmax(x, special), std::signbit(x), std::isnan(special),
            std::isinf(special), std::isfinite(special), std::fpclassify(special),
@@ -145,6 +146,7 @@ PROBE(vectors) {
   dc::vec<uint8_t, 3> bytes = dc::saturate_cast<uint8_t>(dc::clamp(a, -1, 300));
   dc::half h = dc::half(seed % 100) / 4 + 1;
   auto [x, y, z] = dc::max(-a, dc::abs(a) % 5);
+  // NOLINTNEXTLINE(misc-redundant-expression): tests operator==
   return Trace()(b.x * 2, b[seed % 3] * 2, bytes.x, bytes.z, a == a, a != -a, x, y, z, h * 4,
                  dc::min(h, 7), dc::max(seed, 2.5) * 2, dc::min(unsigned(-seed), 9U), sizeof(b),
                  dc::saturate_cast<int>(seed * 1e6f), dc::saturate_cast<int8_t>(20U - seed));

@@ -1,5 +1,9 @@
 #include "probe.h"
 
+// The odd forms that these checks report are the ones under test.
+// NOLINTBEGIN(bugprone-switch-missing-default-case, bugprone-infinite-loop)
+// NOLINTBEGIN(bugprone-terminating-continue, bugprone-return-const-ref-from-parameter)
+
 /// Writes its number to a trace when it dies.
 struct Mark {
   Trace &trace;
@@ -164,3 +168,6 @@ PROBE(evaluation_order) {
   });
   return t(cells[0], cells[1], cells[3], boxes[1].value, block, seed % 3 ?: 9);
 }
+
+// NOLINTEND(bugprone-terminating-continue, bugprone-return-const-ref-from-parameter)
+// NOLINTEND(bugprone-switch-missing-default-case, bugprone-infinite-loop)
