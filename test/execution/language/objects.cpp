@@ -41,8 +41,13 @@ struct Counted {
   Counted() = default;
   Counted(int value) : value(value) {}
   Counted(const Counted &other) : value(other.value), copies(other.copies + 1) {}
-  Counted(Counted &&other) noexcept : value(other.value), copies(other.copies + 100) { other.value = -1; }
-  Counted &operator=(const Counted &other) { value = other.value + 1; return *this; }
+  Counted(Counted &&other) noexcept : value(other.value), copies(other.copies + 100) {
+    other.value = -1;
+  }
+  Counted &operator=(const Counted &other) {
+    value = other.value + 1;
+    return *this;
+  }
 };
 struct Holder {
   Counted items[3];
