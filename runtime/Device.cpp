@@ -43,15 +43,26 @@ static Status checkArgument(const Parameter &parameter, const Argument &argument
   return {};
 }
 
-Result<std::unique_ptr<Launch>> Program::prepare(const Kernel &kernel, const LaunchRequest &request,
-                                                 std::span<const Argument> arguments) {
+Result<Geometry> checkLaunch(const Kernel &kernel, const LaunchRequest &request,
+                             std::span<const Argument> arguments) {
   if (arguments.size() != kernel.parameters.size())
     return Error{ErrorCode::Usage,
                  concat("kernel '", kernel.name, "' takes ", kernel.parameters.size(),
                         " arguments, not ", arguments.size())};
   for (size_t i = 0; i < arguments.size(); ++i)
     DCC_TRY(checkArgument(kernel.parameters[i], arguments[i]));
-  Geometry geometry = DCC_TRY(resolveGeometry(kernel, request));
+  return resolveGeometry(kernel, request);
+}
+
+Status Routine::run(const Geometry &geometry, std::span<const Argument> arguments) {
+  std::unique_ptr<Launch> launch = DCC_TRY(program.createLaunch(kernel, geometry, arguments));
+  DCC_TRY(launch->run());
+  return launch->copyBack();
+}
+
+Result<std::unique_ptr<Launch>> Program::prepare(const Kernel &kernel, const LaunchRequest &request,
+                                                 std::span<const Argument> arguments) {
+  Geometry geometry = DCC_TRY(checkLaunch(kernel, request, arguments));
   if (!request.member)
     return createLaunch(kernel, geometry, arguments);
   if (!joinsGroups())

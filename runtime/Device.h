@@ -10,14 +10,26 @@ namespace dcc::runtime {
 
 inline constexpr int64_t kMaxSpanLength = INT32_MAX;
 
-/// How a CUDA kernel reaches a span. Other drivers take only host memory, and do as they always do.
+/// How a CUDA kernel reaches a span. To other drivers, every address is the host's.
 enum class Placement : uint8_t { Copied, Mapped, OnDevice };
+
+/// Memory that stays on a device between launches.
+class Buffer {
+public:
+  virtual ~Buffer() = default;
+
+  /// Null on a device whose memory has no addresses.
+  virtual char *address() const { return nullptr; }
+};
 
 /// Memory that holds `count` elements of a parameter's type: one, for a by-value parameter.
 struct Argument {
   void *data;
   int64_t count;
   Placement placement = Placement::Copied;
+  /// If set, a buffer with no address, which holds the span from `offset` on. `data` is then null.
+  const Buffer *buffer = nullptr;
+  size_t offset = 0;
 };
 
 /// A kernel with its arguments in place on the device. It can run any number of times.
@@ -37,6 +49,27 @@ public:
   virtual Status copy(std::span<char> /*bytes*/, Toward /*side*/) { return {}; }
 };
 
+class Program;
+
+/// A kernel of a program, for launches that each run once. Any number of threads may use it.
+class Routine {
+public:
+  Routine(Program &program, const Kernel &kernel) : kernel(kernel), program(program) {}
+  virtual ~Routine() = default;
+
+  /// Returns when the host's memory holds the results. `geometry` is from `checkLaunch`.
+  virtual Status run(const Geometry &geometry, std::span<const Argument> arguments);
+
+  const Kernel &kernel;
+
+private:
+  Program &program;
+};
+
+/// Applies the rules that all backends share.
+Result<Geometry> checkLaunch(const Kernel &kernel, const LaunchRequest &request,
+                             std::span<const Argument> arguments);
+
 /// An image that a device has loaded.
 class Program {
 public:
@@ -46,7 +79,14 @@ public:
   Result<std::unique_ptr<Launch>> prepare(const Kernel &kernel, const LaunchRequest &request,
                                           std::span<const Argument> arguments);
 
+  /// `kernel` outlives the result.
+  virtual Result<std::unique_ptr<Routine>> open(const Kernel &kernel) {
+    return std::make_unique<Routine>(*this, kernel);
+  }
+
 private:
+  friend Routine;
+
   /// Whether its launches can be members of a launch group, and so work on the host's memory
   /// itself.
   virtual bool joinsGroups() const { return false; }
@@ -56,6 +96,8 @@ private:
                                                        const Geometry &geometry,
                                                        std::span<const Argument> arguments) = 0;
 };
+
+class Stream;
 
 class Device {
 public:
@@ -69,6 +111,12 @@ public:
     return *candidates.front();
   }
   virtual Result<std::unique_ptr<Program>> load(const Image &image) = 0;
+
+  /// False too for a driver that runs on the host's own processors.
+  virtual bool isGpu() const = 0;
+  /// `bytes` is not 0. The content is unspecified.
+  virtual Result<std::unique_ptr<Buffer>> allocate(size_t bytes) = 0;
+  virtual Result<std::unique_ptr<Stream>> createStream() = 0;
 };
 
 struct DeviceOptions {

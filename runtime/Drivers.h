@@ -15,6 +15,7 @@ struct Driver {
   Result<int> (*countDevices)() = nullptr;
 };
 
+/// The CPU, and then the others from the fastest on.
 std::span<const Driver> allDrivers();
 
 Result<const Driver *> findDriver(std::string_view backend);

@@ -37,6 +37,7 @@ struct Geometry {
   bool isResident = false;
 
   Extent threads() const { return {block[0] * grid[0], block[1] * grid[1], block[2] * grid[2]}; }
+  bool operator==(const Geometry &other) const = default;
 };
 
 /// Chooses the block, rounds the launch up to whole blocks, and checks the limits.

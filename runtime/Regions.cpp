@@ -22,7 +22,8 @@ static std::vector<Region> mergeSpans(const Kernel &kernel, std::span<const Argu
   std::vector<size_t> spans;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Parameter &parameter = kernel.parameters[i];
-    if (parameter.isSpan && arguments[i].count > 0 && !(writableOnly && parameter.readOnly))
+    if (parameter.isSpan && arguments[i].count > 0 && !arguments[i].buffer &&
+        !(writableOnly && parameter.readOnly))
       spans.push_back(i);
   }
   std::ranges::sort(spans, {}, [&](size_t i) { return arguments[i].data; });

@@ -19,7 +19,7 @@ std::span<char> bytesOf(const Parameter &parameter, const Argument &argument);
 /// How far into `whole` its `part` starts, if it is one.
 std::optional<size_t> findWithin(std::span<const char> whole, std::span<const char> part);
 
-/// In order of address. An empty span is in no region.
+/// In order of address. An empty span is in no region, and nor is one in a `Buffer`.
 std::vector<Region> findRegions(const Kernel &kernel, std::span<const Argument> arguments);
 
 /// Likewise for the writable spans alone: what has to be copied back.

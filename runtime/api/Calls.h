@@ -1,14 +1,9 @@
 // What the functions of the C API share.
 #pragma once
 
-#include "runtime/module/Module.h"
 #include "runtime/support/Status.h"
 
-#include <dotcompute/ring.h>
-
-struct dc_module { // NOLINT(readability-identifier-naming): the C API's name
-  dcc::runtime::Module module;
-};
+#include <dotcompute/runtime.h>
 
 namespace dcc::api {
 
@@ -32,4 +27,17 @@ dc_status call(const auto &body) noexcept {
   }
 }
 
+/// The same for a `body` that returns a `Status`.
+dc_status attempt(const auto &body) noexcept {
+  return call([&]() -> Result<dc_status> {
+    DCC_TRY(body());
+    return DC_OK;
+  });
+}
+
 } // namespace dcc::api
+
+/// Returns from a function that gives a `Result`, if a parameter is null.
+#define DCC_REFUSE_NULL(name)                                                                      \
+  if (!(name))                                                                                     \
+  return ::dcc::api::refuseNull(#name)

@@ -1,5 +1,9 @@
 #include "runtime/api/Calls.h"
+#include "runtime/api/Memory.h"
+#include "runtime/api/Modules.h"
 #include "runtime/ring/Ring.h"
+
+#include <dotcompute/ring.h>
 
 using namespace dcc;
 using namespace dcc::api;
@@ -40,20 +44,6 @@ Result<const Kernel *> findRingKernel(const Module &module, std::string_view nam
                            : "it has: " + join(all, ", ", [](auto *k) { return k->ring->id; })};
 }
 
-Result<Argument> convertArgument(const Parameter &parameter, const dc_argument &given) {
-  auto size = static_cast<size_t>(parameter.type.size);
-  if (parameter.isSpan ? given.bytes % size != 0 : given.bytes != size)
-    return Error{ErrorCode::BadInput,
-                 concat("'", parameter.name, "' holds ", parameter.type.str(), ", of ", size,
-                        " bytes, but its argument has ", given.bytes)};
-  if (!given.data && given.bytes > 0)
-    return refuseNull(parameter.name);
-  if (parameter.isSpan && reinterpret_cast<uintptr_t>(given.data) % parameter.type.alignment != 0)
-    return Error{ErrorCode::BadInput, concat("'", parameter.name, "' must be aligned to ",
-                                             parameter.type.alignment, " bytes")};
-  return Argument{given.data, static_cast<int64_t>(given.bytes / size)};
-}
-
 Result<std::vector<Argument>> matchArguments(const Kernel &kernel,
                                              std::span<const dc_argument> given) {
   if (!kernel.ring)
@@ -68,7 +58,7 @@ Result<std::vector<Argument>> matchArguments(const Kernel &kernel,
         given, [&](const dc_argument &each) { return each.name && each.name == parameter.name; });
     if (found == given.end())
       return Error{ErrorCode::Usage, concat("missing argument '", parameter.name, "'")};
-    arguments[i] = DCC_TRY(convertArgument(parameter, *found));
+    arguments[i] = DCC_TRY(toArgument(parameter, dc_in_host(found->data, found->bytes), nullptr));
     ++needed;
   }
   if (given.size() != needed)
@@ -97,10 +87,10 @@ dc_status dc_ring_launch(const dc_module *module, const char *name, const dc_rin
   return call([&]() -> Result<dc_status> {
     if (!module || !name || !ring || (!arguments && argument_count > 0))
       return refuseNull(!module ? "module" : !name ? "name" : !ring ? "ring" : "arguments");
-    const Kernel &kernel = *DCC_TRY(findRingKernel(module->module, name));
+    const Kernel &kernel = *DCC_TRY(findRingKernel(module->code->module, name));
     dc_ring_options given = options ? *options : dc_ring_options{};
     std::unique_ptr<Ring> launched =
-        DCC_TRY(Ring::launch(module->module, kernel,
+        DCC_TRY(Ring::launch(module->code->module, kernel,
                              {given.backend ? given.backend : "cpu",
                               {.index = given.device},
                               given.capacity,

@@ -10,10 +10,11 @@ namespace dcc::runtime {
 /// the others, so from one launch to the next it finds most of its data in its own cache.
 class ChunkQueue {
 public:
-  ChunkQueue(int64_t chunks, int workers) : chunks(chunks), shares(workers) {}
+  explicit ChunkQueue(int workers) : shares(workers) {}
 
   /// No worker may be taking chunks.
-  void refill() {
+  void refill(int64_t count) {
+    chunks = count;
     for (int64_t i = 0; i < std::ssize(shares); ++i)
       shares[i].next.store(startOf(i), std::memory_order_relaxed);
   }
@@ -40,7 +41,7 @@ private:
 
   int64_t startOf(int64_t share) const { return chunks * share / std::ssize(shares); }
 
-  int64_t chunks;
+  int64_t chunks = 0;
   std::vector<Share> shares;
 };
 

@@ -18,17 +18,60 @@ struct WorkerCall : abi::CpuLaunch {
   std::longjmp(call->exit, 1);
 }
 
+/// Kernels round to nearest and keep subnormals, whatever the calling program has chosen, as one
+/// built with -ffast-math does.
+class DefaultFloatModes {
+public:
+  DefaultFloatModes() {
+    if (callers != kDefault)
+      write(kDefault);
+  }
+  ~DefaultFloatModes() {
+    if (callers != kDefault)
+      write(callers);
+  }
+
+private:
+#ifdef __x86_64__
+  /// MXCSR, without its six status flags.
+  static constexpr uint64_t kDefault = 0x1f80, kFlags = 0x3f;
+  static uint64_t read() { return __builtin_ia32_stmxcsr() & ~kFlags; }
+  static void write(uint64_t modes) { __builtin_ia32_ldmxcsr(modes); }
+#else
+  static constexpr uint64_t kDefault = 0;
+  static uint64_t read() { return __builtin_arm_rsr64("fpcr"); }
+  static void write(uint64_t modes) { __builtin_arm_wsr64("fpcr", modes); }
+#endif
+
+  uint64_t callers = read();
+};
+
 } // namespace
+
+Status checkSharedMemory(const Kernel &kernel, const Geometry &geometry) {
+  if (geometry.dynamicSharedBytes <= abi::kMaxCpuSharedBytes - kernel.staticSharedBytes)
+    return {};
+  return Error{ErrorCode::LimitExceeded,
+               concat("kernel '", kernel.name, "' needs too much shared memory: ",
+                      kernel.staticSharedBytes, " static and ", geometry.dynamicSharedBytes,
+                      " dynamic bytes, where the limit is ", abi::kMaxCpuSharedBytes, " in all")};
+}
 
 CpuLaunch::CpuLaunch(CpuWorkers &workers, const abi::CpuKernel &code, const Kernel &kernel,
                      const Geometry &geometry, std::span<const Argument> arguments)
-    : workers(workers), code(code), kernelName(kernel.name), spans(arguments.size()) {
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    spans[i] = {arguments[i].data, static_cast<int32_t>(arguments[i].count)};
-    addresses.push_back(kernel.parameters[i].isSpan ? &spans[i] : arguments[i].data);
-  }
+    : workers(workers), code(code), kernelName(kernel.name), spans(arguments.size()),
+      addresses(arguments.size()) {
   common.arguments = addresses.data();
   common.fault = leaveWithFault;
+  bind(kernel, geometry, arguments);
+}
+
+void CpuLaunch::bind(const Kernel &kernel, const Geometry &geometry,
+                     std::span<const Argument> arguments) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    spans[i] = {arguments[i].data, static_cast<int32_t>(arguments[i].count)};
+    addresses[i] = kernel.parameters[i].isSpan ? &spans[i] : arguments[i].data;
+  }
   common.dynamicSharedBytes = static_cast<int32_t>(geometry.dynamicSharedBytes);
   std::ranges::copy(geometry.block, common.block);
   std::ranges::copy(geometry.grid, common.grid);
@@ -53,6 +96,7 @@ Status CpuLaunch::runWorkers(bool alone) {
 }
 
 void CpuLaunch::work(int worker) {
+  DefaultFloatModes modes;
   WorkerCall call;
   static_cast<abi::CpuLaunch &>(call) = common;
   call.faultMessage = &faultMessage;

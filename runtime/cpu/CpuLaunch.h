@@ -38,6 +38,9 @@ protected:
   CpuLaunch(CpuWorkers &workers, const abi::CpuKernel &code, const Kernel &kernel,
             const Geometry &geometry, std::span<const Argument> arguments);
 
+  /// Replaces the geometry and the arguments.
+  void bind(const Kernel &kernel, const Geometry &geometry, std::span<const Argument> arguments);
+
   /// Has the workers, or else the caller alone, call `takeWork`. The caller holds `workers.turn`.
   Status runWorkers(bool alone);
   bool hasFaulted() const { return faultMessage.load(std::memory_order_relaxed) != nullptr; }
@@ -62,6 +65,13 @@ private:
 Result<std::unique_ptr<Launch>> createChunkLaunch(CpuWorkers &workers, const abi::CpuKernel &code,
                                                   const Kernel &kernel, const Geometry &geometry,
                                                   std::span<const Argument> arguments);
+
+/// The same, for launches that each run once. It allocates nothing after the first.
+std::unique_ptr<Routine> createChunkRoutine(Program &program, CpuWorkers &workers,
+                                            const abi::CpuKernel &code, const Kernel &kernel);
+
+/// Refuses more than a block can have.
+Status checkSharedMemory(const Kernel &kernel, const Geometry &geometry);
 
 /// For `abi::CpuItem::Round`.
 Result<std::unique_ptr<Launch>> createRoundLaunch(CpuWorkers &workers, const abi::CpuKernel &code,

@@ -22,7 +22,7 @@ private:
 
   SharedObject(FileDescriptor file, void *handle) : file(std::move(file)), handle(handle) {}
 
-  /// glibc knows a loaded object by its path, /proc/self/fd/N. While this stays open, no other
+  /// glibc knows a loaded object by its path, /proc/PID/fd/N. While this stays open, no other
   /// image can get the same N and be taken for this one.
   FileDescriptor file;
   std::unique_ptr<void, Unload> handle;

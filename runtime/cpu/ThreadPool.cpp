@@ -9,6 +9,13 @@ static constexpr size_t kStackBytes = size_t{16} << 20;
 /// Covers the gap between back-to-back launches.
 static constexpr std::chrono::microseconds kSpin{200};
 
+/// How many `fork`s have led to this process. Each leaves the helpers behind.
+static int countForks() {
+  static int forks = 0;
+  [[maybe_unused]] static int registered = pthread_atfork(nullptr, nullptr, [] { ++forks; });
+  return forks;
+}
+
 // With more workers than CPUs, a spinning thread would keep a working one off its CPU.
 ThreadPool::ThreadPool(int workers, void (*onThreadStart)())
     : workers(workers), spin(workers <= hostCpuCount() ? kSpin : std::chrono::microseconds(0)),
@@ -23,6 +30,8 @@ ThreadPool::~ThreadPool() {
 }
 
 Status ThreadPool::start() {
+  if (helpers.empty())
+    startedAfterForks = countForks();
   auto threadMain = [](void *argument) -> void * {
     auto *helper = static_cast<Helper *>(argument);
     helper->pool->serve(helper->worker);
@@ -46,6 +55,8 @@ Status ThreadPool::start() {
 }
 
 void ThreadPool::run(Job &job) {
+  if (startedAfterForks != countForks())
+    return job.work(0);
   currentJob = &job;
   attendance = kOpen;
   ++generation;

@@ -49,6 +49,8 @@ private:
   const std::chrono::microseconds spin;
   void (*const onThreadStart)();
   std::deque<Helper> helpers;
+  /// The `fork`s that had led to the process which started the helpers.
+  int startedAfterForks = 0;
 
   /// Counts the jobs posted.
   alignas(kCacheLineBytes) std::atomic<uint64_t> generation = 0;

@@ -27,4 +27,19 @@ Result<Owned<CUstream>> createStream(const SharedContext &context) {
   return Owned(context, stream, api().cuStreamDestroy);
 }
 
+Result<Owned<CUevent>> createEvent(const SharedContext &context, unsigned flags) {
+  CUevent event = nullptr;
+  DCC_TRY(api().cuEventCreate(&event, flags));
+  return Owned(context, event, api().cuEventDestroy);
+}
+
+Result<Owned<CUdeviceptr>> allocate(const SharedContext &context, size_t bytes) {
+  CUdeviceptr base = 0;
+  if (Status allocated = api().cuMemAlloc(&base, bytes); !allocated.ok())
+    return Error{allocated.error().code,
+                 concat("cannot allocate ", bytes, " bytes on ", context->gpu.name, ", which has ",
+                        context->gpu.memoryBytes, ": ", allocated.error().cause)};
+  return Owned(context, base, api().cuMemFree);
+}
+
 } // namespace dcc::runtime::cuda

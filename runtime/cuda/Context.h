@@ -62,4 +62,8 @@ private:
 /// One that does not wait for the default stream. `context` must be current.
 Result<Owned<CUstream>> createStream(const SharedContext &context);
 
+/// `context` must be current for these too.
+Result<Owned<CUevent>> createEvent(const SharedContext &context, unsigned flags);
+Result<Owned<CUdeviceptr>> allocate(const SharedContext &context, size_t bytes);
+
 } // namespace dcc::runtime::cuda

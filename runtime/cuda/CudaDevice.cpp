@@ -1,7 +1,10 @@
 #include "runtime/cuda/CudaDevice.h"
 
 #include "runtime/cuda/CudaLaunch.h"
+#include "runtime/cuda/CudaStream.h"
 #include "runtime/cuda/ImageChoice.h"
+
+#include <bit>
 
 namespace dcc::runtime {
 namespace {
@@ -12,6 +15,10 @@ class CudaProgram final : public Program {
 public:
   explicit CudaProgram(std::unique_ptr<Code> code) : code(std::move(code)) {}
 
+  Result<std::unique_ptr<Routine>> open(const Kernel &kernel) override {
+    return createCudaRoutine(*this, *code, kernel);
+  }
+
 private:
   bool joinsGroups() const override { return true; }
 
@@ -21,6 +28,15 @@ private:
   }
 
   std::unique_ptr<Code> code;
+};
+
+class CudaBuffer final : public Buffer {
+public:
+  explicit CudaBuffer(Owned<CUdeviceptr> memory) : memory(std::move(memory)) {}
+  char *address() const override { return std::bit_cast<char *>(memory.get()); }
+
+private:
+  Owned<CUdeviceptr> memory;
 };
 
 class CudaDevice final : public Device {
@@ -36,6 +52,18 @@ public:
   Result<std::unique_ptr<Program>> load(const Image &image) override {
     DCC_TRY(checkImage(image, gpu));
     return std::make_unique<CudaProgram>(DCC_TRY(Code::load(DCC_TRY(retainContext()), image)));
+  }
+
+  bool isGpu() const override { return true; }
+
+  Result<std::unique_ptr<Buffer>> allocate(size_t bytes) override {
+    SharedContext owner = DCC_TRY(retainContext());
+    Context::Scope scope = DCC_TRY(owner->enter());
+    return std::make_unique<CudaBuffer>(DCC_TRY(cuda::allocate(owner, bytes)));
+  }
+
+  Result<std::unique_ptr<Stream>> createStream() override {
+    return createCudaStream(DCC_TRY(retainContext()), std::nullopt);
   }
 
   /// A context costs time and memory, so listing a device makes none.

@@ -1,12 +1,9 @@
 #include "runtime/cuda/CudaLaunch.h"
 
-#include "runtime/abi/cuda_abi.h"
-#include "runtime/cuda/Grid.h"
+#include "runtime/cuda/Call.h"
 #include "runtime/cuda/Memory.h"
-#include "runtime/cuda/Plan.h"
 #include "runtime/cuda/Seat.h"
 
-#include <algorithm>
 #include <bit>
 #include <cstdio>
 
@@ -17,40 +14,28 @@ namespace {
 constexpr int kTimedLaunches = 10;
 constexpr double kLongMilliseconds = 100;
 
-/// The buffer for `printf` is a ring, in which a launch that prints more loses its oldest lines.
-constexpr size_t kPrintBufferBytes = size_t{64} << 20;
-
-Status enlargePrintBuffer() {
-  size_t bytes = 0;
-  DCC_TRY(api().cuCtxGetLimit(&bytes, CU_LIMIT_PRINTF_FIFO_SIZE));
-  if (bytes >= kPrintBufferBytes)
-    return {};
-  CUresult result = api().cuCtxSetLimit.unchecked(CU_LIMIT_PRINTF_FIFO_SIZE, kPrintBufferBytes);
-  // The size is fixed once a kernel that prints has been launched.
-  return check(result == CUDA_ERROR_INVALID_VALUE ? CUDA_SUCCESS : result,
-               api().cuCtxSetLimit.name);
-}
-
 class CudaLaunch final : public Launch {
 public:
-  CudaLaunch(const SharedContext &context, const Kernel &kernel, const Plan &plan,
-             Owned<CUstream> own)
-      : context(context), kernelName(kernel.name), prints(kernel.prints), plan(plan),
-        slices(sliceGrid(plan.grid, context->gpu.maxGrid)), stream(std::move(own)),
-        memory(context, stream.get()) {}
+  CudaLaunch(const SharedContext &context, const Kernel &kernel, Call call, Owned<CUstream> own)
+      : context(context), kernelName(kernel.name), prints(kernel.prints), call(std::move(call)),
+        stream(std::move(own)), memory(context, stream.get()) {}
 
   Status bind(const Kernel &kernel, const Geometry &geometry, std::span<const Argument> arguments) {
     if (geometry.member)
       seat = DCC_TRY(takeSeat(context->gpu, *geometry.member));
     if (geometry.isResident)
-      ended.emplace(DCC_TRY(createEvent(CU_EVENT_BLOCKING_SYNC)));
-    addresses = DCC_TRY(geometry.member ? memory.mapSpans(kernel, arguments)
-                                        : memory.uploadSpans(kernel, arguments));
-    lengths.resize(arguments.size());
-    for (size_t i = 0; i < arguments.size(); ++i)
-      DCC_TRY(bindParameter(i, kernel.parameters[i], arguments[i]));
-    parameters.push_back(&description);
-    return describe(geometry);
+      ended.emplace(DCC_TRY(createEvent(context, CU_EVENT_BLOCKING_SYNC)));
+    std::vector<CUdeviceptr> addresses =
+        DCC_TRY(geometry.member ? memory.mapSpans(kernel, arguments)
+                                : memory.uploadSpans(kernel, arguments));
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const Parameter &parameter = kernel.parameters[i];
+      if (call.takesAddress(parameter) && !parameter.isSpan)
+        addresses[i] =
+            DCC_TRY(memory.upload(bytesOf(parameter, arguments[i]), parameter.type.alignment));
+    }
+    call.bind(kernel, arguments, [&](size_t index) { return addresses[index]; });
+    return call.plan.isCooperative ? bindBarriers(geometry) : Status();
   }
 
   Status run() override {
@@ -60,8 +45,8 @@ public:
 
   Result<double> time() override {
     Context::Scope scope = DCC_TRY(context->enter());
-    Owned<CUevent> start = DCC_TRY(createEvent(CU_EVENT_DEFAULT));
-    Owned<CUevent> stop = DCC_TRY(createEvent(CU_EVENT_DEFAULT));
+    Owned<CUevent> start = DCC_TRY(createEvent(context, CU_EVENT_DEFAULT));
+    Owned<CUevent> stop = DCC_TRY(createEvent(context, CU_EVENT_DEFAULT));
     DCC_TRY(finish(enqueueBetween(start.get(), stop.get())));
     float milliseconds = 0;
     DCC_TRY(api().cuEventElapsedTime(&milliseconds, start.get(), stop.get()));
@@ -95,27 +80,8 @@ public:
   }
 
 private:
-  Status bindParameter(size_t index, const Parameter &parameter, const Argument &argument) {
-    if (parameter.isSpan) {
-      lengths[index] = static_cast<int32_t>(argument.count);
-      parameters.insert(parameters.end(), {&addresses[index], &lengths[index]});
-    } else if (plan.passesAggregatesByAddress && !parameter.type.isScalar()) {
-      addresses[index] =
-          DCC_TRY(memory.upload(bytesOf(parameter, argument), parameter.type.alignment));
-      parameters.push_back(&addresses[index]);
-    } else {
-      parameters.push_back(argument.data);
-    }
-    return {};
-  }
-
-  Status describe(const Geometry &geometry) {
-    std::ranges::copy(geometry.threads(), description.threads);
-    std::ranges::copy(plan.grid, description.grid);
-    description.dynamicSharedBytes = static_cast<int32_t>(geometry.dynamicSharedBytes);
-    description.system = {nullptr, 1, 0};
-    if (!plan.isCooperative)
-      return {};
+  Status bindBarriers(const Geometry &geometry) {
+    abi::CudaLaunch &description = call.description;
     static constexpr char kZeroWord[sizeof(uint64_t)] = {};
     description.gridBarrier =
         std::bit_cast<uint64_t *>(DCC_TRY(memory.upload(kZeroWord, alignof(uint64_t))));
@@ -128,20 +94,7 @@ private:
     return {};
   }
 
-  /// The driver copies the parameters at each call.
-  Status enqueue() {
-    auto [x, y, z] = plan.block;
-    for (const auto &[first, blocks] : slices) {
-      std::ranges::copy(first, description.firstBlock);
-      auto call = [&](const auto &entryPoint, auto... extra) {
-        return entryPoint(plan.function.handle, blocks[0], blocks[1], blocks[2], x, y, z,
-                          plan.dynamicSharedBytes, stream.get(), parameters.data(), extra...);
-      };
-      DCC_TRY(plan.isCooperative ? call(api().cuLaunchCooperativeKernel)
-                                 : call(api().cuLaunchKernel, nullptr));
-    }
-    return {};
-  }
+  Status enqueue() { return call.enqueue(stream.get()); }
 
   /// Waiting for a stream would keep a CPU busy.
   Status enqueueAndSleep(CUevent event) {
@@ -157,30 +110,16 @@ private:
     return api().cuEventRecord(stop, stream.get());
   }
 
-  Result<Owned<CUevent>> createEvent(unsigned flags) const {
-    CUevent event = nullptr;
-    DCC_TRY(api().cuEventCreate(&event, flags));
-    return Owned(context, event, api().cuEventDestroy);
-  }
-
   SharedContext context;
   std::string kernelName;
   bool prints;
-  Plan plan;
-  std::vector<Slice> slices;
+  Call call;
   Seat seat;
   Owned<CUstream> stream;
   Memory memory;
   /// For a resident kernel.
   std::optional<Owned<CUevent>> ended;
   int timedLaunches = 1;
-
-  /// For each parameter of the kernel.
-  std::vector<CUdeviceptr> addresses;
-  std::vector<int32_t> lengths;
-  abi::CudaLaunch description = {};
-  /// For each parameter of the entry, where its value is.
-  std::vector<void *> parameters;
 };
 
 } // namespace
@@ -189,11 +128,10 @@ Result<std::unique_ptr<Launch>> createCudaLaunch(Code &code, const Kernel &kerne
                                                  const Geometry &geometry,
                                                  std::span<const Argument> arguments) {
   Context::Scope scope = DCC_TRY(code.context->enter());
-  Plan plan = DCC_TRY(planLaunch(code, kernel, geometry, arguments));
-  if (kernel.prints)
-    DCC_TRY(enlargePrintBuffer());
-  auto launch =
-      std::make_unique<CudaLaunch>(code.context, kernel, plan, DCC_TRY(createStream(code.context)));
+  Call call =
+      DCC_TRY(Call::create(code, kernel, geometry, overlapsWritableSpan(kernel, arguments)));
+  auto launch = std::make_unique<CudaLaunch>(code.context, kernel, std::move(call),
+                                             DCC_TRY(createStream(code.context)));
   DCC_TRY(launch->finish(launch->bind(kernel, geometry, arguments)));
   return launch;
 }

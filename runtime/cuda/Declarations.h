@@ -116,15 +116,18 @@ DCC_CUDA_CONSTANTS(DCC_DECLARE)
   X(cuMemFree, _v2, CUdeviceptr)                                                                   \
   X(cuMemcpyHtoDAsync, _v2, CUdeviceptr, const void *, size_t, CUstream)                           \
   X(cuMemcpyDtoHAsync, _v2, void *, CUdeviceptr, size_t, CUstream)                                 \
+  X(cuMemcpyDtoDAsync, _v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)                            \
   X(cuMemHostRegister, _v2, void *, size_t, unsigned)                                              \
   X(cuMemHostUnregister, , void *)                                                                 \
   X(cuMemHostGetDevicePointer, _v2, CUdeviceptr *, void *, unsigned)                               \
   X(cuStreamCreate, , CUstream *, unsigned)                                                        \
   X(cuStreamDestroy, _v2, CUstream)                                                                \
   X(cuStreamSynchronize, , CUstream)                                                               \
+  X(cuStreamWaitEvent, , CUstream, CUevent, unsigned)                                              \
   X(cuEventCreate, , CUevent *, unsigned)                                                          \
   X(cuEventDestroy, _v2, CUevent)                                                                  \
   X(cuEventRecord, , CUevent, CUstream)                                                            \
+  X(cuEventQuery, , CUevent)                                                                       \
   X(cuEventSynchronize, , CUevent)                                                                 \
   X(cuEventElapsedTime, , float *, CUevent, CUevent)                                               \
   X(cuLaunchKernel, , CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,      \

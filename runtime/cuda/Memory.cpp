@@ -23,12 +23,8 @@ Result<CUdeviceptr> Memory::upload(std::span<const char> bytes, size_t alignment
   // An allocation has no slack unless it needs some, so that compute-sanitizer sees each overrun.
   alignment = std::max(alignment, kAllocationAlignment);
   size_t slack = roundUp(anchor, kAllocationAlignment) - anchor + alignment - kAllocationAlignment;
-  CUdeviceptr base = 0;
-  if (Status allocated = api().cuMemAlloc(&base, bytes.size() + slack); !allocated.ok())
-    return Error{allocated.error().code,
-                 concat("cannot allocate ", bytes.size(), " bytes on ", context->gpu.name,
-                        ", which has ", context->gpu.memoryBytes, ": ", allocated.error().cause)};
-  allocations.emplace_back(context, base, api().cuMemFree);
+  CUdeviceptr base =
+      allocations.emplace_back(DCC_TRY(allocate(context, bytes.size() + slack))).get();
   CUdeviceptr start = roundUp(base + anchor, alignment) - anchor;
   DCC_TRY(api().cuMemcpyHtoDAsync(start, bytes.data(), bytes.size(), stream));
   return start;

@@ -1,6 +1,5 @@
 #include "runtime/cuda/Plan.h"
 
-#include "runtime/Regions.h"
 #include "runtime/abi/cuda_abi.h"
 #include "runtime/cuda/Grid.h"
 
@@ -8,13 +7,6 @@
 
 namespace dcc::runtime::cuda {
 namespace {
-
-bool overlapsWritableSpan(const Kernel &kernel, std::span<const Argument> arguments) {
-  auto isWritable = [&](size_t index) { return !kernel.parameters[index].readOnly; };
-  return std::ranges::any_of(findRegions(kernel, arguments), [&](const Region &region) {
-    return region.parameters.size() > 1 && std::ranges::any_of(region.parameters, isWritable);
-  });
-}
 
 Result<const Entry *> chooseEntry(const Image &image, const Kernel &kernel, bool mayOverlap) {
   auto found = image.entries.find(kernel.name + abi::kCudaOverlapSuffix);
@@ -131,10 +123,28 @@ private:
 
 } // namespace
 
-Result<Plan> planLaunch(Code &code, const Kernel &kernel, const Geometry &geometry,
-                        std::span<const Argument> arguments) {
+bool overlapsWritableSpan(const Kernel &kernel, std::span<const Argument> arguments) {
+  auto spanAt = [&](size_t index) {
+    const Parameter &parameter = kernel.parameters[index];
+    auto start = reinterpret_cast<uintptr_t>(arguments[index].data);
+    return std::pair(start,
+                     start + (parameter.isSpan ? arguments[index].count * parameter.type.size : 0));
+  };
+  for (size_t written = 0; written < arguments.size(); ++written) {
+    if (kernel.parameters[written].readOnly)
+      continue;
+    auto [start, end] = spanAt(written);
+    for (size_t other = 0; other < arguments.size(); ++other)
+      if (auto [otherStart, otherEnd] = spanAt(other);
+          other != written && std::max(start, otherStart) < std::min(end, otherEnd))
+        return true;
+  }
+  return false;
+}
+
+Result<Plan> planLaunch(Code &code, const Kernel &kernel, const Geometry &geometry, bool overlaps) {
   // The spans of a group's member may overlap those of the other members.
-  bool mayOverlap = geometry.member || overlapsWritableSpan(kernel, arguments);
+  bool mayOverlap = geometry.member || overlaps;
   const Entry &entry = *DCC_TRY(chooseEntry(code.image, kernel, mayOverlap));
   return Planner(code, entry, kernel, geometry).makePlan();
 }

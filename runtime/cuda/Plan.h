@@ -17,8 +17,9 @@ struct Plan {
   bool passesAggregatesByAddress;
 };
 
-/// The code's context must be current.
-Result<Plan> planLaunch(Code &code, const Kernel &kernel, const Geometry &geometry,
-                        std::span<const Argument> arguments);
+bool overlapsWritableSpan(const Kernel &kernel, std::span<const Argument> arguments);
+
+/// `overlaps` is what that says. The code's context must be current.
+Result<Plan> planLaunch(Code &code, const Kernel &kernel, const Geometry &geometry, bool overlaps);
 
 } // namespace dcc::runtime::cuda

@@ -3,9 +3,9 @@
 #include "runtime/module/Description.h"
 
 #include <bit>
+#include <boost/crc.hpp>
 #include <cstddef>
 #include <cstring>
-#include <zlib.h>
 
 namespace dcc::runtime {
 namespace {
@@ -22,7 +22,9 @@ static_assert(sizeof(Header) == 32 && std::endian::native == std::endian::little
 
 uint32_t checksumOf(std::string_view file) {
   file.remove_prefix(offsetof(Header, fileBytes));
-  return crc32_z(0, reinterpret_cast<const Bytef *>(file.data()), file.size());
+  boost::crc_32_type crc;
+  crc.process_bytes(file.data(), file.size());
+  return crc.checksum();
 }
 
 Result<Header> readHeader(std::string_view file, std::string_view name) {

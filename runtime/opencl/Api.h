@@ -16,6 +16,7 @@
   X(clCreateContext)                                                                               \
   X(clCreateKernel)                                                                                \
   X(clCreateProgramWithSource)                                                                     \
+  X(clEnqueueCopyBuffer)                                                                           \
   X(clEnqueueNDRangeKernel)                                                                        \
   X(clEnqueueReadBuffer)                                                                           \
   X(clEnqueueWriteBuffer)                                                                          \

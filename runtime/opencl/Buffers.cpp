@@ -3,6 +3,41 @@
 #include <algorithm>
 
 namespace dcc::runtime::opencl {
+namespace {
+
+struct OpenClBuffer final : Buffer {
+  explicit OpenClBuffer(Owned<cl_mem> handle) : handle(std::move(handle)) {}
+  Owned<cl_mem> handle;
+};
+
+cl_mem handleOf(const Argument &argument) {
+  return static_cast<const OpenClBuffer *>(argument.buffer)->handle.get();
+}
+
+} // namespace
+
+Result<std::unique_ptr<Buffer>> allocateBuffer(const Queue &queue, size_t bytes) {
+  if (std::cmp_greater(bytes, queue.device.maxBufferBytes))
+    return Error{ErrorCode::LimitExceeded,
+                 concat("a buffer of ", bytes, " bytes is too large for ", queue.device.name,
+                        ": the limit is ", queue.device.maxBufferBytes)};
+  return std::make_unique<OpenClBuffer>(DCC_TRY(
+      DCC_CL_CREATE(clCreateBuffer, queue.context.get(), CL_MEM_READ_WRITE, bytes, nullptr)));
+}
+
+Status copyBytes(const Queue &queue, const Argument &to, const Argument &from) {
+  cl_command_queue commands = queue.commands.get();
+  size_t bytes = to.count;
+  if (!from.buffer)
+    return DCC_CL(clEnqueueWriteBuffer, commands, handleOf(to), CL_TRUE, to.offset, bytes,
+                  from.data, 0, nullptr, nullptr);
+  if (!to.buffer)
+    return DCC_CL(clEnqueueReadBuffer, commands, handleOf(from), CL_TRUE, from.offset, bytes,
+                  to.data, 0, nullptr, nullptr);
+  DCC_TRY(DCC_CL(clEnqueueCopyBuffer, commands, handleOf(from), handleOf(to), from.offset,
+                 to.offset, bytes, 0, nullptr, nullptr));
+  return DCC_CL(clFinish, commands);
+}
 
 Result<Owned<cl_mem>> upload(const Queue &queue, std::span<const char> bytes, size_t lead) {
   Owned<cl_mem> buffer = DCC_TRY(DCC_CL_CREATE(clCreateBuffer, queue.context.get(),
@@ -24,6 +59,9 @@ Result<SpanBuffers> SpanBuffers::create(const Queue &queue, const Kernel &kernel
                                         std::span<const Argument> arguments) {
   SpanBuffers result;
   result.positions.resize(arguments.size());
+  for (size_t index = 0; index < arguments.size(); ++index)
+    if (const Argument &argument = arguments[index]; argument.buffer)
+      result.positions[index] = {handleOf(argument), static_cast<cl_long>(argument.offset)};
   auto startOf = [&](size_t index) { return static_cast<char *>(arguments[index].data); };
   for (const Region &region : findRegions(kernel, arguments)) {
     size_t lead = findLead(kernel, region);

@@ -9,6 +9,11 @@ namespace dcc::runtime::opencl {
 /// A new buffer that holds `bytes`, after `lead` bytes of padding.
 Result<Owned<cl_mem>> upload(const Queue &queue, std::span<const char> bytes, size_t lead = 0);
 
+Result<std::unique_ptr<Buffer>> allocateBuffer(const Queue &queue, size_t bytes);
+
+/// Copies bytes, to or from a buffer of `allocateBuffer`, and waits.
+Status copyBytes(const Queue &queue, const Argument &to, const Argument &from);
+
 /// Spans that overlap share a buffer. Sub-buffers would not do: they start at aligned offsets only,
 /// and writes to overlapping ones are undefined.
 class SpanBuffers {

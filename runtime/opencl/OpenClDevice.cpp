@@ -1,6 +1,8 @@
 #include "runtime/opencl/OpenClDevice.h"
 
+#include "runtime/ThreadStream.h"
 #include "runtime/abi/opencl_abi.h"
+#include "runtime/opencl/Buffers.h"
 #include "runtime/opencl/OpenClLaunch.h"
 
 #include <algorithm>
@@ -94,6 +96,16 @@ public:
     DCC_TRY(checkRequirements(queue.device, image));
     avoidPoclFault(queue.device, image);
     return std::make_unique<OpenClProgram>(queue, DCC_TRY(build(image)), image);
+  }
+
+  bool isGpu() const override { return !queue.device.isCpu; }
+
+  Result<std::unique_ptr<Buffer>> allocate(size_t bytes) override {
+    return allocateBuffer(queue, bytes);
+  }
+
+  Result<std::unique_ptr<Stream>> createStream() override {
+    return createThreadStream(std::bind_front(copyBytes, std::cref(queue)));
   }
 
 private:

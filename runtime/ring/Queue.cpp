@@ -10,7 +10,14 @@ static constexpr int64_t kMaxQueueBytes = int64_t{1} << 31;
 static constexpr int64_t kReadAheadBytes = 4 << 10;
 
 /// Takes a counter's line from the other end during the copy, and not after it.
-static void prepareToStore(uint64_t &counter) { asm volatile("prefetchw %0" : : "m"(counter)); }
+static void prepareToStore(uint64_t &counter) {
+#ifdef __x86_64__
+  // The built-in gives a prefetch for reading, unless the whole file may use this instruction.
+  asm volatile("prefetchw %0" : : "m"(counter));
+#else
+  __builtin_prefetch(&counter, /*rw=*/1);
+#endif
+}
 
 static int64_t countSlots(int64_t capacity) {
   return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(capacity)));

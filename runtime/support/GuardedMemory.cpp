@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace dcc {
 
@@ -12,7 +13,7 @@ static constexpr size_t kSmallGuardBytes = size_t{64} << 10;
 void GuardedMemory::Unmap::operator()(char *start) const { munmap(start, bytes); }
 
 Result<GuardedMemory> GuardedMemory::allocate(size_t bytes, size_t guardBytes, Pages pages) {
-  size_t alignment = pages == Pages::Huge ? kHugePageBytes : kPageBytes;
+  size_t alignment = pages == Pages::Huge ? kHugePageBytes : getpagesize();
   size_t usable = roundUp(bytes, kPageBytes);
   size_t total = usable + alignment + 2 * roundUp(guardBytes, kPageBytes);
   void *start = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

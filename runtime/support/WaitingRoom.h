@@ -4,7 +4,6 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <emmintrin.h>
 #include <mutex>
 
 namespace dcc {
@@ -26,7 +25,7 @@ public:
       return false;
     auto spinBriefly = [&] {
       for (int i = 0; i < kPausesPerClockReading; ++i) {
-        _mm_pause();
+        relax();
         if (condition())
           return true;
       }
@@ -63,6 +62,14 @@ private:
   static constexpr Duration kShortestNap = std::chrono::microseconds(20);
   static constexpr Duration kLongestNap = std::chrono::milliseconds(1);
   static constexpr Duration kLongestSleep = std::chrono::hours(1);
+
+  static void relax() {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#else
+    asm volatile("isb");
+#endif
+  }
 
   bool sleepUntil(const auto &condition, Clock::time_point start, Duration timeout) {
     // Either `wakeAll` sees this sleeper, or the sleeper sees the condition.

@@ -1,13 +1,14 @@
 // Memory on the device, and copies to and from it.
 #pragma once
 
+#include "runtime/Device.h"
 #include "runtime/vulkan/Context.h"
 
 #include <span>
 
 namespace dcc::runtime::vulkan {
 
-class Buffer {
+class Buffer final : public runtime::Buffer {
 public:
   /// In the device's own memory.
   static Result<Buffer> allocate(Context &context, uint64_t bytes);
@@ -16,6 +17,7 @@ public:
 
   Status write(uint64_t offset, std::span<const char> bytes) const;
   Status read(uint64_t offset, std::span<char> bytes) const;
+  Status copyTo(const Buffer &destination, const VkBufferCopy &piece) const;
 
 private:
   /// Memory with the `preferred` properties is taken first.
@@ -24,7 +26,6 @@ private:
 
   /// A buffer for the pieces of a copy to pass through, and the host's view of it.
   [[nodiscard]] Result<std::pair<Buffer, std::span<char>>> stage(size_t bytes) const;
-  Status copyTo(const Buffer &destination, const VkBufferCopy &piece) const;
 
   Context *context = nullptr;
   Owned<VkDeviceMemory> memory;

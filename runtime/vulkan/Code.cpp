@@ -1,7 +1,8 @@
 #include "runtime/vulkan/Code.h"
 
+#include "runtime/abi/vulkan_abi.h"
+
 #include <algorithm>
-#include <span>
 #include <spirv/unified1/spirv.hpp>
 
 namespace dcc::runtime::vulkan {
@@ -114,6 +115,13 @@ Result<std::vector<uint32_t>> adaptCode(const Image &image, size_t codeBytes, co
     addControlsAfter(instruction, controls, widths, code);
   }
   return code;
+}
+
+bool takesFirstCells(std::span<const uint32_t> code) {
+  return std::ranges::any_of(splitInstructions(code).take(), [](Instruction each) {
+    return is(each, spv::OpDecorate) && each.size() == 4 && each[2] == spv::DecorationSpecId &&
+           each[3] >= abi::kFirstCellConstant;
+  });
 }
 
 } // namespace dcc::runtime::vulkan

@@ -2,16 +2,8 @@
 
 namespace dcc::runtime::vulkan {
 
-Result<Pipeline> Pipeline::create(const Context &context, const Description &description) {
-  Pipeline result;
-  DCC_TRY(result.createLayout(context, description));
-  DCC_TRY(result.compile(context, description));
-  if (!description.buffers.empty())
-    DCC_TRY(result.bindBuffers(context, description.buffers));
-  return result;
-}
-
-Status Pipeline::createLayout(const Context &context, const Description &description) {
+static Status createLayout(const Context &context, const Pipeline::Description &description,
+                           Pipeline::Compiled &result) {
   std::vector<VkDescriptorSetLayoutBinding> bindings(description.buffers.size());
   for (uint32_t i = 0; i < bindings.size(); ++i)
     bindings[i] = {i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
@@ -19,22 +11,23 @@ Status Pipeline::createLayout(const Context &context, const Description &descrip
       blank<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
   ofSet.bindingCount = bindings.size();
   ofSet.pBindings = bindings.data();
-  setLayout = DCC_TRY(
+  result.setLayout = DCC_TRY(
       context.create(api().vkCreateDescriptorSetLayout, ofSet, api().vkDestroyDescriptorSetLayout));
 
-  VkDescriptorSetLayout only = setLayout.get();
+  VkDescriptorSetLayout only = result.setLayout.get();
   VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, description.pushConstantBytes};
   auto info = blank<VkPipelineLayoutCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
   info.setLayoutCount = 1;
   info.pSetLayouts = &only;
   info.pushConstantRangeCount = range.size > 0 ? 1 : 0;
   info.pPushConstantRanges = &range;
-  layout =
+  result.layout =
       DCC_TRY(context.create(api().vkCreatePipelineLayout, info, api().vkDestroyPipelineLayout));
   return {};
 }
 
-Status Pipeline::compile(const Context &context, const Description &description) {
+static Status compile(const Context &context, const Pipeline::Description &description,
+                      Pipeline::Compiled &result) {
   constexpr uint32_t kWord = sizeof(uint32_t);
   std::vector<VkSpecializationMapEntry> entries(description.constants.size());
   for (uint32_t id = 0; id < entries.size(); ++id)
@@ -49,12 +42,32 @@ Status Pipeline::compile(const Context &context, const Description &description)
   info.stage.module = description.code;
   info.stage.pName = description.entryPoint.c_str();
   info.stage.pSpecializationInfo = &constants;
-  info.layout = layout.get();
+  info.layout = result.layout.get();
   VkPipeline handle = VK_NULL_HANDLE;
   DCC_TRY(
       api().vkCreateComputePipelines(context.device(), VK_NULL_HANDLE, 1, &info, nullptr, &handle));
-  pipeline = context.own(handle, api().vkDestroyPipeline);
+  result.pipeline = context.own(handle, api().vkDestroyPipeline);
   return {};
+}
+
+Result<Pipeline> Pipeline::create(const Context &context, const Description &description,
+                                  Cache &cache) {
+  constexpr size_t kMaxVersions = 256;
+  std::lock_guard lock(cache.mutex);
+  if (cache.versions.size() > kMaxVersions)
+    cache.versions.clear();
+  auto &version = cache.versions[{description.constants.begin(), description.constants.end()}];
+  if (!version) {
+    auto fresh = std::make_shared<Compiled>();
+    DCC_TRY(createLayout(context, description, *fresh));
+    DCC_TRY(compile(context, description, *fresh));
+    version = fresh;
+  }
+  Pipeline result;
+  result.compiled = version;
+  if (!description.buffers.empty())
+    DCC_TRY(result.bindBuffers(context, description.buffers));
+  return result;
 }
 
 Status Pipeline::bindBuffers(const Context &context,
@@ -67,7 +80,7 @@ Status Pipeline::bindBuffers(const Context &context,
   info.pPoolSizes = &size;
   pool = DCC_TRY(context.create(api().vkCreateDescriptorPool, info, api().vkDestroyDescriptorPool));
 
-  VkDescriptorSetLayout only = setLayout.get();
+  VkDescriptorSetLayout only = compiled->setLayout.get();
   auto allocation =
       blank<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
   allocation.descriptorPool = pool.get();
@@ -88,15 +101,15 @@ Status Pipeline::bindBuffers(const Context &context,
 }
 
 void Pipeline::bind(VkCommandBuffer commands) const {
-  api().vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
+  api().vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled->pipeline.get());
   if (set != VK_NULL_HANDLE)
-    api().vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.get(), 0, 1,
-                                  &set, 0, nullptr);
+    api().vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled->layout.get(),
+                                  0, 1, &set, 0, nullptr);
 }
 
 void Pipeline::push(VkCommandBuffer commands, std::span<const char> constants) const {
   if (!constants.empty())
-    api().vkCmdPushConstants(commands, layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+    api().vkCmdPushConstants(commands, compiled->layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                              constants.size(), constants.data());
 }
 

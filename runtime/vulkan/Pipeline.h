@@ -3,6 +3,7 @@
 
 #include "runtime/vulkan/Context.h"
 
+#include <map>
 #include <span>
 
 namespace dcc::runtime::vulkan {
@@ -19,19 +20,28 @@ public:
     uint32_t pushConstantBytes;
   };
 
-  static Result<Pipeline> create(const Context &context, const Description &description);
+  struct Compiled {
+    Owned<VkDescriptorSetLayout> setLayout;
+    Owned<VkPipelineLayout> layout;
+    Owned<VkPipeline> pipeline;
+  };
+
+  /// What one shader has been compiled to, by its constants.
+  struct Cache {
+    std::mutex mutex;
+    std::map<std::vector<uint32_t>, std::shared_ptr<const Compiled>> versions;
+  };
+
+  static Result<Pipeline> create(const Context &context, const Description &description,
+                                 Cache &cache);
 
   void bind(VkCommandBuffer commands) const;
   void push(VkCommandBuffer commands, std::span<const char> constants) const;
 
 private:
-  Status createLayout(const Context &context, const Description &description);
-  Status compile(const Context &context, const Description &description);
   Status bindBuffers(const Context &context, std::span<const VkDescriptorBufferInfo> buffers);
 
-  Owned<VkDescriptorSetLayout> setLayout;
-  Owned<VkPipelineLayout> layout;
-  Owned<VkPipeline> pipeline;
+  std::shared_ptr<const Compiled> compiled;
   Owned<VkDescriptorPool> pool;
   VkDescriptorSet set = VK_NULL_HANDLE;
 };

@@ -10,7 +10,6 @@ namespace {
 
 using Kind = abi::VulkanField::Kind;
 
-constexpr uint64_t kMaxCellBytes = 8;
 /// Kernels count bytes in signed 32-bit integers.
 constexpr uint64_t kMaxRange = INT32_MAX;
 constexpr int64_t kMaxDispatches = 1 << 20;
@@ -151,7 +150,19 @@ private:
     plan.storage.push_back({host, start, pad(start + host.size(), kMaxCellBytes)});
   }
 
+  void useResident(size_t parameter) {
+    const Argument &argument = arguments[parameter];
+    auto found = std::ranges::find(plan.storage, argument.buffer, &Plan::Storage::resident);
+    if (found == plan.storage.end())
+      found = plan.storage.insert(found, {{}, 0, 0, argument.buffer});
+    found->bytes = std::max(found->bytes, pad(argument.offset + sizeOf(parameter), kMaxCellBytes));
+    storageOf[parameter] = found - plan.storage.begin();
+  }
+
   void placeMemory() {
+    for (size_t parameter = 0; parameter < arguments.size(); ++parameter)
+      if (arguments[parameter].buffer)
+        useResident(parameter);
     for (const Region &region : findRegions(kernel, arguments))
       addStorage(region.bytes, region.parameters);
     for (const abi::VulkanBuffer &buffer : layout.buffers)
@@ -163,7 +174,13 @@ private:
     return bytesOf(kernel.parameters[index], arguments[index]);
   }
 
+  uint64_t sizeOf(size_t parameter) const {
+    return arguments[parameter].count * kernel.parameters[parameter].type.size;
+  }
+
   uint64_t offsetOf(size_t parameter) const {
+    if (arguments[parameter].buffer)
+      return arguments[parameter].offset;
     const Plan::Storage &storage = plan.storage[*storageOf[parameter]];
     return storage.start + (bytesOfParameter(parameter).data() - storage.host.data());
   }
@@ -185,12 +202,14 @@ private:
   Status bind(const abi::VulkanBuffer &buffer) {
     const std::string &name = kernel.parameters[buffer.parameter].name;
     uint64_t cell = std::clamp<uint64_t>(buffer.cellBytes, 1, kMaxCellBytes);
-    uint64_t offset = offsetOf(buffer.parameter), bytes = bytesOfParameter(buffer.parameter).size();
+    uint64_t offset = offsetOf(buffer.parameter), bytes = sizeOf(buffer.parameter);
     uint64_t skipped = offset % std::max(limits.minStorageBufferOffsetAlignment, kMaxCellBytes);
     if (skipped % cell != 0)
-      return Error{
-          ErrorCode::Unsupported,
-          concat("'", name, "' overlaps another span, and so must be aligned to ", cell, " bytes")};
+      return Error{ErrorCode::Unsupported,
+                   concat("'", name,
+                          arguments[buffer.parameter].buffer ? "' is in a buffer"
+                                                             : "' overlaps another span",
+                          ", and so must be aligned to ", cell, " bytes")};
     uint64_t range = pad(skipped + bytes, cell);
     if (uint64_t most = std::min<uint64_t>(limits.maxStorageBufferRange, kMaxRange); range > most)
       return tooMuch(concat("'", name, "' is too large (", bytes, " bytes)"),

@@ -7,12 +7,16 @@
 
 namespace dcc::runtime::vulkan {
 
+/// A buffer's size is a multiple of this, so that a shader can read its last bytes as a whole cell.
+inline constexpr uint64_t kMaxCellBytes = 8;
+
 struct Plan {
-  /// One buffer on the device, which holds a copy of `host` from byte `start` on.
+  /// One buffer on the device: `resident`, or else a copy of `host` from byte `start` on.
   struct Storage {
     std::span<char> host;
     uint64_t start = 0;
     uint64_t bytes = 0;
+    const runtime::Buffer *resident = nullptr;
   };
   struct Binding {
     size_t storage = 0;

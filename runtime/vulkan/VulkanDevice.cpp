@@ -1,6 +1,10 @@
 #include "runtime/vulkan/VulkanDevice.h"
 
+#include "runtime/ThreadStream.h"
+#include "runtime/support/GuardedMemory.h"
+#include "runtime/vulkan/Buffer.h"
 #include "runtime/vulkan/Code.h"
+#include "runtime/vulkan/Plan.h"
 #include "runtime/vulkan/VulkanLaunch.h"
 
 namespace dcc::runtime {
@@ -36,6 +40,17 @@ Result<abi::VulkanLayout> readLayout(const Image &image) {
   return *layout;
 }
 
+Status copyBytes(const Argument &to, const Argument &from) {
+  const auto *target = static_cast<const Buffer *>(to.buffer);
+  const auto *source = static_cast<const Buffer *>(from.buffer);
+  size_t bytes = to.count;
+  if (!source)
+    return target->write(to.offset, {static_cast<const char *>(from.data), bytes});
+  if (!target)
+    return source->read(from.offset, {static_cast<char *>(to.data), bytes});
+  return source->copyTo(*target, {from.offset, to.offset, bytes});
+}
+
 class VulkanDevice final : public Device {
 public:
   explicit VulkanDevice(std::unique_ptr<Context> context) : context(std::move(context)) {}
@@ -58,10 +73,22 @@ public:
     Owned<VkShaderModule> code =
         DCC_TRY(context->create(api().vkCreateShaderModule, info, api().vkDestroyShaderModule));
     const auto &[name, entry] = *image.entries.begin();
-    return std::make_unique<VulkanProgram>(
-        *context, name,
-        Shader{std::move(code), entry.symbol, layout, image.bytes.substr(codeBytes)});
+    return std::make_unique<VulkanProgram>(*context, name,
+                                           Shader{std::move(code), entry.symbol, layout,
+                                                  image.bytes.substr(codeBytes),
+                                                  takesFirstCells(words)});
   }
+
+  bool isGpu() const override {
+    return context->gpu().properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+  }
+
+  Result<std::unique_ptr<runtime::Buffer>> allocate(size_t bytes) override {
+    return std::make_unique<Buffer>(
+        DCC_TRY(Buffer::allocate(*context, roundUp(bytes, kMaxCellBytes))));
+  }
+
+  Result<std::unique_ptr<Stream>> createStream() override { return createThreadStream(copyBytes); }
 
 private:
   std::unique_ptr<Context> context;

@@ -6,6 +6,7 @@
 #include "runtime/vulkan/Plan.h"
 
 #include <cstring>
+#include <deque>
 
 namespace dcc::runtime::vulkan {
 namespace {
@@ -17,11 +18,12 @@ public:
       : context(context), kernelName(kernel.name), layout(std::move(layout)), plan(std::move(plan)),
         writable(findWritableRegions(kernel, arguments)) {}
 
-  Status prepare(const Shader &shader) {
+  Status prepare(Shader &shader) {
     std::vector<VkDescriptorBufferInfo> buffers = DCC_TRY(copyIn());
     uint32_t pushed = layout.argumentBinding() ? 0 : plan.arguments.size();
     pipeline = DCC_TRY(Pipeline::create(
-        context, {shader.code.get(), shader.entryPoint, plan.constants, buffers, pushed}));
+        context, {shader.code.get(), shader.entryPoint, plan.constants, buffers, pushed},
+        *shader.compiled));
     if (context.gpu().timestampBits > 0) {
       auto info = blank<VkQueryPoolCreateInfo>(VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO);
       info.queryType = VK_QUERY_TYPE_TIMESTAMP;
@@ -67,8 +69,8 @@ public:
     for (size_t i = 0; i < storage.size(); ++i)
       if (std::optional<size_t> offset = findWithin(plan.storage[i].host, bytes)) {
         uint64_t start = plan.storage[i].start + *offset;
-        return side == Toward::Host ? storage[i].read(start, bytes)
-                                    : storage[i].write(start, bytes);
+        return side == Toward::Host ? storage[i]->read(start, bytes)
+                                    : storage[i]->write(start, bytes);
       }
     return {};
   }
@@ -77,13 +79,17 @@ private:
   /// Returns what each binding gets.
   Result<std::vector<VkDescriptorBufferInfo>> copyIn() {
     for (const Plan::Storage &each : plan.storage) {
-      storage.push_back(DCC_TRY(Buffer::allocate(context, each.bytes)));
-      DCC_TRY(storage.back().write(each.start, each.host));
+      if (each.resident) {
+        storage.push_back(static_cast<const Buffer *>(each.resident));
+        continue;
+      }
+      storage.push_back(&copies.emplace_back(DCC_TRY(Buffer::allocate(context, each.bytes))));
+      DCC_TRY(storage.back()->write(each.start, each.host));
     }
     std::vector<VkDescriptorBufferInfo> buffers;
     buffers.reserve(plan.bindings.size());
     for (const Plan::Binding &binding : plan.bindings)
-      buffers.push_back({storage[binding.storage].handle(), binding.offset, binding.range});
+      buffers.push_back({storage[binding.storage]->handle(), binding.offset, binding.range});
     if (layout.argumentBinding()) {
       argumentBlock = DCC_TRY(Buffer::allocate(context, plan.arguments.size()));
       DCC_TRY(argumentBlock.write(0, plan.arguments));
@@ -141,7 +147,8 @@ private:
   Plan plan;
   std::vector<Region> writable;
   /// One for each of the plan's.
-  std::vector<Buffer> storage;
+  std::vector<const Buffer *> storage;
+  std::deque<Buffer> copies;
   Buffer argumentBlock, status;
   Pipeline pipeline;
   Owned<VkQueryPool> timestamps;
@@ -163,6 +170,12 @@ Result<std::unique_ptr<Launch>> createVulkanLaunch(Context &context, Shader &sha
     all.push_back({shader.tables.data(), 1});
   }
   Plan plan = DCC_TRY(planLaunch(context.gpu(), extended, shader.layout, geometry, all));
+  for (size_t i = 0; i < shader.layout.buffers.size() && !shader.takesFirstCells; ++i)
+    if (shader.layout.buffers[i].cellBytes != 0 && plan.constants[abi::kFirstCellConstant + i] != 0)
+      return Error{
+          ErrorCode::Unsupported,
+          concat("kernel '", kernel.name, "' cannot take a span at that offset in a buffer"),
+          "compile it again with this dcc"};
   auto launch =
       std::make_unique<VulkanLaunch>(context, kernel, shader.layout, std::move(plan), arguments);
   DCC_TRY(launch->prepare(shader));

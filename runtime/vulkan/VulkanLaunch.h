@@ -2,7 +2,7 @@
 
 #include "runtime/Device.h"
 #include "runtime/abi/vulkan_abi.h"
-#include "runtime/vulkan/Context.h"
+#include "runtime/vulkan/Pipeline.h"
 
 namespace dcc::runtime::vulkan {
 
@@ -12,6 +12,8 @@ struct Shader {
   std::string entryPoint;
   abi::VulkanLayout layout;
   std::string tables;
+  bool takesFirstCells;
+  std::unique_ptr<Pipeline::Cache> compiled = std::make_unique<Pipeline::Cache>();
 };
 
 /// Compiles the kernel for this launch, and copies its arguments to the device.

@@ -355,11 +355,10 @@ private:
     // Barriers and fences order only coherent memory, and any span may be one that is written.
     if (synchronizes && llvm::any_of(layout.buffers, [](auto &buffer) { return buffer.written; }))
       variable.global->setAttr("coherent", b.getUnitAttr());
-    if (llvm::count_if(kernel.getArgumentTypes(), llvm::IsaPred<SpanType>) > 1) {
+    if (llvm::count_if(kernel.getArgumentTypes(), llvm::IsaPred<SpanType>) > 1)
       variable.global->setAttr("aliased", b.getUnitAttr());
-      if (target.specializes)
-        variable.firstCell = declareConstant(name + "_first", abi::kFirstCellConstant + binding, 0);
-    }
+    if (target.specializes)
+      variable.firstCell = declareConstant(name + "_first", abi::kFirstCellConstant + binding, 0);
     return variable;
   }
 

@@ -6,37 +6,14 @@
 #ifndef DOTCOMPUTE_RING_H
 #define DOTCOMPUTE_RING_H
 
-/* NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C. */
-#include <stddef.h>
-#include <stdint.h>
+#include "runtime.h"
 
+/* NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C. */
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #define DC_FOREVER INT64_MAX
-
-typedef enum dc_status {
-  DC_OK = 0,
-  DC_ERROR_USAGE = 1,       /* The call makes no sense. */
-  DC_ERROR_BAD_INPUT = 2,   /* A module or a message is malformed, or of the wrong type. */
-  DC_ERROR_UNSUPPORTED = 3, /* This machine or this module cannot do it. */
-  DC_ERROR_LIMIT = 4,
-  DC_ERROR_SYSTEM = 5,
-  DC_ERROR_KERNEL_FAULT = 6,
-  DC_TIMEOUT = 7,
-  DC_CLOSED = 8 /* The ring has been terminated. */
-} dc_status;
-
-/* Why this thread's last failed call failed. It is valid until the next one fails. */
-const char *dc_last_error(void);
-
-typedef struct dc_module dc_module;
-
-/* Reads a .dcm file, or the bytes of one. A ring does not need its module once it is launched. */
-dc_status dc_module_open(const char *path, dc_module **module);
-dc_status dc_module_load(const void *bytes, size_t size, dc_module **module);
-void dc_module_close(dc_module *module);
 
 typedef struct dc_ring dc_ring;
 

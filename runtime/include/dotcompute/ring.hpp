@@ -2,34 +2,22 @@
 #pragma once
 
 #include "ring.h"
+#include "runtime.hpp"
 
 #include <chrono>
 #include <memory>
 #include <optional>
 #include <ranges>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace dc {
 
-/// Any failure but a timeout, which each function reports in its result.
-class error : public std::runtime_error {
-public:
-  error(dc_status status, const std::string &what) : std::runtime_error(what), status(status) {}
-  dc_status status;
-};
-
 using timeout = std::chrono::nanoseconds;
 inline constexpr timeout forever{DC_FOREVER};
 
 namespace detail {
-
-inline void require(dc_status status) {
-  if (status != DC_OK)
-    throw error(status, dc_last_error());
-}
 
 inline bool in_time(dc_status status) {
   if (status != DC_TIMEOUT)
@@ -44,27 +32,20 @@ inline constexpr size_t message_size<void> = 0;
 
 } // namespace detail
 
-/// A .dcm file.
-class compiled_module {
-public:
-  explicit compiled_module(const std::string &path) {
-    dc_module *opened = nullptr;
-    detail::require(dc_module_open(path.c_str(), &opened));
-    handle.reset(opened, dc_module_close);
-  }
-
-  [[nodiscard]] const dc_module *get() const { return handle.get(); }
-
-private:
-  std::shared_ptr<dc_module> handle;
-};
-
 /// For a span parameter. `elements` must outlive the ring.
 template <std::ranges::contiguous_range Range>
   requires std::ranges::borrowed_range<Range>
 dc_argument span_argument(const char *name, Range &&elements) {
   return {name, const_cast<void *>(static_cast<const void *>(std::ranges::data(elements))),
           std::span(elements).size_bytes()};
+}
+
+template <class T>
+dc_argument span_argument(const char *name, view<T> elements) {
+  dc_memory memory = elements.get();
+  if (memory.place != DC_IN_HOST)
+    throw error(DC_ERROR_USAGE, "a ring kernel's spans are in the host's memory");
+  return {name, static_cast<char *>(const_cast<void *>(memory.base)) + memory.offset, memory.bytes};
 }
 
 /// For a by-value parameter. `value` must last until the ring is made.

@@ -101,7 +101,7 @@ CUresult enqueue(const char *name, CUfunction handle, const ptx::Launch &shape, 
       std::optional<ptx::Fault> fault = function.code->launch(*function.entry, launch);
       return fault ? report(*fault) : CUDA_SUCCESS;
     };
-    locate(machine().streams, stream)->add(std::move(run));
+    locate(stream).add(std::move(run));
   });
 }
 

@@ -42,6 +42,8 @@ struct ContextState {
   /// By address.
   std::map<CUdeviceptr, size_t> allocations = {};
   std::set<CUcontext> peers = {};
+  /// Made when first used.
+  std::shared_ptr<StreamState> defaultStream = {};
 };
 
 struct FunctionState {
@@ -74,8 +76,11 @@ struct StreamState {
 };
 
 struct EventState {
+  using Time = std::optional<std::chrono::steady_clock::time_point>;
+
   CUcontext context;
-  std::optional<std::chrono::steady_clock::time_point> time = {};
+  /// Of the latest record, which may outlive the event.
+  std::shared_ptr<Time> time = {};
   CUstream stream = nullptr;
 };
 
@@ -161,6 +166,8 @@ auto locate(std::list<State> &live, const State *handle) {
 }
 
 FunctionState &locate(CUfunction function);
+/// Null, `CU_STREAM_LEGACY` and `CU_STREAM_PER_THREAD` are all the context's default stream.
+StreamState &locate(CUstream stream);
 
 int residentBlocksPerMultiprocessor(const FunctionState &function, int threads,
                                     size_t dynamicSharedBytes);

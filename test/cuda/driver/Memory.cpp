@@ -52,7 +52,7 @@ CUresult cuMemFree_v2(CUdeviceptr address) {
 }
 
 static void enqueueCopy(CUstream stream, void *to, const void *from, size_t bytes) {
-  locate(machine().streams, stream)->add([=] {
+  locate(stream).add([=] {
     std::memcpy(to, from, bytes);
     return CUDA_SUCCESS;
   });
@@ -69,6 +69,14 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream
   return call(__func__, Needs::Context, concat(bytes), [&] {
     requireAllocated(from, bytes);
     enqueueCopy(stream, to, std::bit_cast<void *>(from), bytes);
+  });
+}
+
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return call(__func__, Needs::Context, concat(bytes), [&] {
+    requireAllocated(to, bytes);
+    requireAllocated(from, bytes);
+    enqueueCopy(stream, std::bit_cast<void *>(to), std::bit_cast<void *>(from), bytes);
   });
 }
 
