@@ -3,7 +3,9 @@
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
+#include "passes/Extensions.h"
 #include "passes/Passes.h"
+#include "passes/hints/Passes.h"
 
 using namespace mlir;
 
@@ -12,6 +14,18 @@ namespace dcc {
 void addCleanUpPasses(OpPassManager &pm) {
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createCSEPass());
+}
+
+static void addOptimizations(OpPassManager &kernel, unsigned optLevel) {
+  if (optLevel >= 2) {
+    kernel.addPass(createUnrollPass());
+    kernel.addPass(createPromoteLocalsPass());
+    addCleanUpPasses(kernel);
+  }
+  kernel.addPass(createForwardLoadsPass());
+  kernel.addPass(createSpeculatePass());
+  kernel.addPass(createHoistInvariantsPass());
+  addCleanUpPasses(kernel);
 }
 
 void buildPreparePipeline(OpPassManager &pm, const PrepareOptions &options) {
@@ -25,22 +39,15 @@ void buildPreparePipeline(OpPassManager &pm, const PrepareOptions &options) {
   kernel.addPass(createSetFloatModePass({.mode = options.fp}));
   addCleanUpPasses(kernel);
   kernel.addPass(createGuardBarriersPass());
-  if (options.optLevel == 0)
-    return;
-
-  if (options.optLevel >= 2) {
-    kernel.addPass(createUnrollPass());
-    kernel.addPass(createPromoteLocalsPass());
-    addCleanUpPasses(kernel);
-  }
-  kernel.addPass(createForwardLoadsPass());
-  kernel.addPass(createSpeculatePass());
-  kernel.addPass(createHoistInvariantsPass());
-  addCleanUpPasses(kernel);
+  addExtensions(PipelinePoint::Inlined, kernel);
+  if (options.optLevel > 0)
+    addOptimizations(kernel, options.optLevel);
+  addExtensions(PipelinePoint::Prepared, kernel);
 }
 
 void registerPreparePipeline() {
   registerDotComputePasses();
+  registerHintPasses();
   PassPipelineRegistration<PrepareOptions>(
       "dc-prepare", "Inlines, checks and simplifies kernels for any backend", buildPreparePipeline);
 }

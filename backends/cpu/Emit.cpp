@@ -1,14 +1,13 @@
 #include "backends/cpu/Emit.h"
 #include "backends/cpu/Link.h"
-#include "backends/llvm/CodeGen.h"
+#include "backends/cpu/Machine.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Vectorize/LoopVectorize.h"
 
@@ -16,37 +15,42 @@ using namespace llvm;
 
 namespace dcc {
 
-static std::unique_ptr<TargetMachine> createMachine(const CpuTarget &target, unsigned optLevel) {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  // The cost model has chosen the gathers. Without this, AVX2 gets a branch for each lane.
-  std::string features = "+fast-gather";
-  for (const std::string &feature : target.features)
-    features += ",+" + feature;
-  // Undefined behaviour should fault, and not run on into whatever code comes next.
-  TargetOptions options;
-  options.TrapUnreachable = true;
-  Triple triple(target.triple);
-  std::string unused;
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(triple, unused)
-          ->createTargetMachine(triple, "x86-64", features, options, Reloc::PIC_, CodeModel::Small,
-                                optLevel == 0 ? CodeGenOptLevel::None : CodeGenOptLevel::Default));
-}
-
 static void configure(Module &module, const TargetMachine &machine, const CpuTarget &target) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
+    // The module has no location, and gdb does not search a unit whose file is unknown.
+    if (DISubprogram *scope = function.getSubprogram())
+      scope->getUnit()->replaceOperandWith(0, scope->getFile());
     function.addFnAttr("target-features", machine.getTargetFeatureString());
     // Otherwise LLVM deletes an access through a null pointer, and all that follows it.
     function.addFnAttr(Attribute::NullPointerIsValid);
     function.addFnAttr("tune-cpu", target.tuning);
     function.addFnAttr("prefer-vector-width", utostr(target.getVectorBits()));
+  }
+}
+
+/// `location`, inlined at `site` in place of its outermost call.
+static DILocation *moveTo(DILocation *location, DILocation *site) {
+  if (!location->getInlinedAt())
+    return site;
+  return DILocation::get(location->getContext(), location->getLine(), location->getColumn(),
+                         location->getScope(), moveTo(location->getInlinedAt(), site));
+}
+
+/// Optimised code has many copies of a line, and gdb breaks on one for each inlined call. So each
+/// block becomes a call of its own.
+static void separateCopies(Function &function) {
+  DISubprogram *scope = function.getSubprogram();
+  if (!scope)
+    return;
+  for (BasicBlock &block : function) {
+    DILocation *site = DILocation::getDistinct(scope->getContext(), scope->getLine(), 0, scope);
+    for (Instruction &instruction : block)
+      if (DILocation *location = instruction.getDebugLoc(); location && location->getInlinedAt())
+        instruction.setDebugLoc(moveTo(location, site));
   }
 }
 
@@ -71,16 +75,19 @@ static void addLoopVectorizer(PassBuilder &builder) {
 }
 
 mlir::FailureOr<std::string> emitCpu(mlir::ModuleOp lowered, const CpuTarget &target,
-                                     unsigned optLevel, CpuOutput output) {
+                                     const CpuEmitOptions &options, CpuOutput output) {
   mlir::registerBuiltinDialectTranslation(*lowered.getContext());
   mlir::registerLLVMDialectTranslation(*lowered.getContext());
   LLVMContext context;
   std::unique_ptr<Module> module = mlir::translateModuleToLLVMIR(lowered, context, "kernels");
   if (!module)
     return failure();
-  std::unique_ptr<TargetMachine> machine = createMachine(target, optLevel);
+  std::unique_ptr<TargetMachine> machine = createCpuMachine(target, options.optimization.level);
   configure(*module, *machine, target);
-  optimize(*module, *machine, optLevel, addLoopVectorizer);
+  optimize(*module, *machine, options.optimization,
+           options.vectorizes ? addLoopVectorizer : nullptr);
+  if (options.optimization.level > 0)
+    for_each(*module, separateCopies);
 
   if (output == CpuOutput::LlvmIr) {
     std::string text;
@@ -89,8 +96,8 @@ mlir::FailureOr<std::string> emitCpu(mlir::ModuleOp lowered, const CpuTarget &ta
   }
   if (output == CpuOutput::Assembly)
     return generateCode(*module, *machine, CodeGenFileType::AssemblyFile);
-  Expected<std::string> image =
-      cpu::linkImage(generateCode(*module, *machine, CodeGenFileType::ObjectFile));
+  Expected<std::string> image = cpu::linkImage(
+      generateCode(*module, *machine, CodeGenFileType::ObjectFile), target.triple, options.sysroot);
   if (!image)
     return mlir::emitError(lowered.getLoc(), "cannot link the CPU code: ")
            << toString(image.takeError());

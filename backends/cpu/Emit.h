@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cpu/Target.h"
+#include "backends/llvm/CodeGen.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace dcc {
@@ -13,8 +14,16 @@ enum class CpuOutput : uint8_t {
   Image,
 };
 
+struct CpuEmitOptions {
+  Optimization optimization;
+  /// Whether LLVM may vectorise the loops of a kernel that has one thread.
+  bool vectorizes = true;
+  /// Holds the target's libraries.
+  std::string sysroot;
+};
+
 /// `lowered` comes from `buildLowerToCpuPipeline`, for the same target. Errors are diagnostics.
 mlir::FailureOr<std::string> emitCpu(mlir::ModuleOp lowered, const CpuTarget &target,
-                                     unsigned optLevel, CpuOutput output);
+                                     const CpuEmitOptions &options, CpuOutput output);
 
 } // namespace dcc

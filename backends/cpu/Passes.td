@@ -125,7 +125,10 @@ def LowerMathPass : Pass<"dc-cpu-lower-math", "::mlir::ModuleOp"> {
     `exp`, `exp2`, `log`, `log2` and `rsqrt` of floats, and small whole powers, are inline. Other
     vectors go to glibc's libmvec, and scalars to libm.
   }];
-  let options = [VectorBits];
+  let options = [
+    VectorBits,
+    Option<"libmvec", "libmvec", "bool", "true", "If false, call libm for each lane of a vector">
+  ];
   let dependentDialects = [Arith, LLVM, Vector, "::mlir::math::MathDialect"];
 }
 

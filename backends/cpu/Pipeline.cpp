@@ -7,18 +7,13 @@
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
+#include "passes/Extensions.h"
 #include "passes/Passes.h"
 #include "runtime/abi/cpu_abi.h"
 
 using namespace mlir;
 
 namespace dcc {
-
-/// Zero for an unknown processor, which the first pass that needs it reports.
-static unsigned getVectorBits(StringRef cpu) {
-  std::optional<CpuTarget> target = llvm::expectedToOptional(CpuTarget::get(cpu));
-  return target ? target->getVectorBits() : 0;
-}
 
 static void addSelectKernels(OpPassManager &pm) {
   constexpr int64_t kMaxLocalBytes = int64_t{256} << 10;
@@ -34,7 +29,9 @@ void buildLowerToCpuPipeline(OpPassManager &pm, const CpuPipelineOptions &option
 void buildCpuPipelineWith(OpPassManager &pm, const CpuPipelineOptions &options,
                           const CpuPipelineAdditions &additions) {
   using namespace cpu;
-  unsigned vectorBits = getVectorBits(options.cpu);
+  // The first pass that needs an unknown processor reports it.
+  std::optional<CpuTarget> target = llvm::expectedToOptional(CpuTarget::get(options.cpu));
+  unsigned vectorBits = target ? target->getVectorBits() : 0;
   bool versions = options.optLevel >= 2;
   unsigned lanes = options.vectorWidth == 0 && options.optLevel == 0 ? 1 : options.vectorWidth;
 
@@ -56,6 +53,7 @@ void buildCpuPipelineWith(OpPassManager &pm, const CpuPipelineOptions &options,
     addCleanUpPasses(kernel);
     kernel.addPass(createForwardLoadsPass());
   }
+  addExtensions(PipelinePoint::CpuLanes, kernel);
   if (additions.beforeVectorizing)
     additions.beforeVectorizing(kernel);
   kernel.addPass(createFenceAccessesPass());
@@ -64,10 +62,12 @@ void buildCpuPipelineWith(OpPassManager &pm, const CpuPipelineOptions &options,
 
   if (additions.afterVectorizing)
     additions.afterVectorizing(pm);
-  pm.addPass(createLowerMathPass({.vectorBits = vectorBits}));
+  pm.addPass(
+      createLowerMathPass({.vectorBits = vectorBits, .libmvec = !target || !target->isArm()}));
   pm.addPass(createLowerLaunchPass());
   pm.addPass(cpu::createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
+  addExtensions(PipelinePoint::CpuLowered, pm);
   if (options.debugInfo)
     pm.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
 }

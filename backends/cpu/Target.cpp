@@ -1,5 +1,6 @@
 #include "backends/cpu/Target.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/TargetParser/AArch64TargetParser.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
@@ -26,6 +27,9 @@ static StringMap<bool> getFeaturesOf(StringRef name) {
 }
 
 Expected<CpuTarget> CpuTarget::get(StringRef name) {
+  if (name == "armv8-a" || (name != "generic" && AArch64::parseCpu(name)))
+    return CpuTarget{
+        "aarch64-unknown-linux-gnu", name == "armv8-a" ? "generic" : name.str(), {"neon"}};
   bool native = name == "native";
   if (!native && X86::parseArchX86(name, /*Only64Bit=*/true) == X86::CK_None)
     return createStringError("unknown CPU '" + name +

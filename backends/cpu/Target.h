@@ -15,11 +15,14 @@ struct CpuTarget {
   std::string triple;
   /// The processor that instructions are scheduled for.
   std::string tuning;
-  /// All that the code may use beyond x86-64, in LLVM's spelling.
+  /// All that the code may use beyond x86-64 or Armv8.0, in LLVM's spelling.
   std::vector<std::string> features;
 
-  /// `name` is `native`, or a name that Clang's `-march` takes.
+  /// `name` is `native`, a name that Clang's `-march` takes for x86-64, `armv8-a`, or a name that
+  /// its `-mcpu` takes for AArch64.
   static llvm::Expected<CpuTarget> get(llvm::StringRef name);
+
+  [[nodiscard]] bool isArm() const { return triple.starts_with("aarch64"); }
 
   /// 128, 256 or 512.
   [[nodiscard]] unsigned getVectorBits() const;

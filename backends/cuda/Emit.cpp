@@ -1,6 +1,5 @@
 #include "backends/cuda/Emit.h"
 #include "backends/cuda/Tuning.h"
-#include "backends/llvm/CodeGen.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
@@ -85,12 +84,12 @@ static Error linkLibdevice(Module &module, const CudaToolkit &toolkit) {
 }
 
 mlir::FailureOr<std::string> emitPtx(mlir::ModuleOp lowered, StringRef architecture,
-                                     const CudaToolkit &toolkit, unsigned optLevel) {
+                                     const CudaToolkit &toolkit, Optimization optimization) {
   mlir::registerGPUDialectTranslation(*lowered.getContext());
   mlir::registerLLVMDialectTranslation(*lowered.getContext());
   mlir::registerNVVMDialectTranslation(*lowered.getContext());
   // Below this level, LLVM leaves accesses to local memory generic.
-  optLevel = std::max(optLevel, 1U);
+  optimization.level = std::max(optimization.level, 1U);
   std::unique_ptr<TargetMachine> machine(getTarget().createTargetMachine(
       getTriple(), architecture, architecture == kOldestCudaArchitecture ? "+ptx63" : "", {},
       std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
@@ -108,7 +107,7 @@ mlir::FailureOr<std::string> emitPtx(mlir::ModuleOp lowered, StringRef architect
     if (Error error = linkLibdevice(*module, toolkit))
       return mlir::emitError(call.getLoc(), "on cuda this math needs libdevice, but ")
              << toString(std::move(error));
-  optimize(*module, *machine, optLevel, cuda::addTuningPasses);
+  optimize(*module, *machine, optimization, cuda::addTuningPasses);
   return generateCode(*module, *machine, CodeGenFileType::AssemblyFile);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cuda/Toolkit.h"
+#include "backends/llvm/CodeGen.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace dcc {
@@ -14,6 +15,6 @@ bool isCudaArchitecture(llvm::StringRef name);
 
 /// `lowered` comes from `buildLowerToNVVMPipeline`. Errors are diagnostics.
 mlir::FailureOr<std::string> emitPtx(mlir::ModuleOp lowered, llvm::StringRef architecture,
-                                     const CudaToolkit &toolkit, unsigned optLevel);
+                                     const CudaToolkit &toolkit, Optimization optimization);
 
 } // namespace dcc

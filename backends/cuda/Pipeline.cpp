@@ -5,6 +5,7 @@
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
+#include "passes/Extensions.h"
 #include "passes/Passes.h"
 
 using namespace mlir;
@@ -44,6 +45,7 @@ void buildLowerToNVVMPipeline(OpPassManager &pm, const CudaPipelineOptions &opti
   pm.addPass(createConvertToGpuPass({.maxRegisters = options.maxRegisters}));
   pm.addPass(createConvertToNVVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
+  addExtensions(PipelinePoint::CudaLowered, pm);
   // Any fuller kind of debug information makes ptxas refuse to optimise.
   if (options.lineInfo)
     pm.addPass(LLVM::createDIScopeForLLVMFuncOpPass({LLVM::DIEmissionKind::DebugDirectivesOnly}));

@@ -12,6 +12,9 @@ using namespace llvm;
 
 namespace dcc {
 
+static constexpr StringLiteral kLibdevice = "nvvm/libdevice/libdevice.10.bc";
+static constexpr StringLiteral kPtxas = "bin/ptxas";
+
 /// A toolkit that the user names is the only candidate.
 static SmallVector<std::string> listRoots(const std::string &given) {
   if (!given.empty())
@@ -39,8 +42,14 @@ Expected<std::string> CudaToolkit::find(StringRef part) const {
                            "'; name a toolkit with --cuda-path or CUDA_HOME");
 }
 
-Expected<std::string> CudaToolkit::findLibdevice() const {
-  return find("nvvm/libdevice/libdevice.10.bc");
+Expected<std::string> CudaToolkit::findLibdevice() const { return find(kLibdevice); }
+
+std::vector<std::string> CudaToolkit::listCandidates() const {
+  std::vector<std::string> paths;
+  for (const std::string &candidate : listRoots(root))
+    for (StringRef part : {kLibdevice, kPtxas})
+      paths.push_back((candidate + "/" + part).str());
+  return paths;
 }
 
 static Expected<std::string> readFile(const Twine &path) {
@@ -69,8 +78,8 @@ static std::vector<KernelUsage> readUsage(StringRef log) {
 }
 
 Expected<Cubin> CudaToolkit::assemble(StringRef ptx, StringRef architecture, unsigned optLevel,
-                                      bool lineInfo) const {
-  Expected<std::string> ptxas = find("bin/ptxas");
+                                      bool lineInfo, bool isRelocatable) const {
+  Expected<std::string> ptxas = find(kPtxas);
   if (!ptxas)
     return ptxas.takeError();
   SmallString<128> folder;
@@ -81,7 +90,9 @@ Expected<Cubin> CudaToolkit::assemble(StringRef ptx, StringRef architecture, uns
   std::string output = (folder + "/kernels.cubin").str();
   std::string logPath = (folder + "/log").str();
   if (Error error = writeToOutput(input, [&](raw_ostream &os) {
-        os << ptx;
+        // Unless a source has a time other than 0, ptxas puts the file's own in the cubin.
+        for (StringRef line : split(ptx, '\n'))
+          os << line << (line.starts_with("\t.file\t") ? ", 1, 0\n" : "\n");
         return Error::success();
       }))
     return error;
@@ -91,6 +102,8 @@ Expected<Cubin> CudaToolkit::assemble(StringRef ptx, StringRef architecture, uns
                                       architecture, "-o", output, input};
   if (lineInfo)
     arguments.push_back("-lineinfo");
+  if (isRelocatable)
+    arguments.push_back("--compile-only");
   std::string whyNot;
   int status =
       sys::ExecuteAndWait(*ptxas, arguments, std::nullopt, {"", logPath, logPath}, 0, 0, &whyNot);

@@ -32,9 +32,13 @@ public:
 
   [[nodiscard]] llvm::Expected<std::string> findLibdevice() const;
 
+  /// Each place where a part may be, whether or not it is there.
+  [[nodiscard]] std::vector<std::string> listCandidates() const;
+
   /// `architecture` is as `sm_90`.
   [[nodiscard]] llvm::Expected<Cubin> assemble(llvm::StringRef ptx, llvm::StringRef architecture,
-                                               unsigned optLevel, bool lineInfo) const;
+                                               unsigned optLevel, bool lineInfo,
+                                               bool isRelocatable) const;
 
 private:
   [[nodiscard]] llvm::Expected<std::string> find(llvm::StringRef part) const;

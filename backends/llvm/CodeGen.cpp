@@ -1,4 +1,6 @@
 #include "backends/llvm/CodeGen.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
@@ -7,12 +9,26 @@ using namespace llvm;
 
 namespace dcc {
 
-void optimize(Module &module, TargetMachine &machine, unsigned optLevel,
+static void forbidUnrolling(Module &module) {
+  for (Function &function : module.getFunctionList()) {
+    if (function.isDeclaration())
+      continue;
+    DominatorTree dominators(function);
+    LoopInfo loops(dominators);
+    for (Loop *loop : loops.getLoopsInPreorder())
+      loop->setLoopAlreadyUnrolled();
+  }
+}
+
+void optimize(Module &module, TargetMachine &machine, Optimization optimization,
               void (*extend)(PassBuilder &)) {
+  unsigned optLevel = optimization.level;
+  if (!optimization.unrolls)
+    forbidUnrolling(module);
   PipelineTuningOptions tuning;
   // The lanes are threads already.
   tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
-  tuning.LoopUnrolling = optLevel >= 2;
+  tuning.LoopUnrolling = optLevel >= 2 && optimization.unrolls;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraphs;

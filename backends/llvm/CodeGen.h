@@ -13,8 +13,14 @@ class TargetMachine;
 
 namespace dcc {
 
+struct Optimization {
+  unsigned level = 3;
+  /// If false, each loop is marked to stay rolled, for LLVM and for ptxas.
+  bool unrolls = true;
+};
+
 /// `extend` may add passes to the pipeline.
-void optimize(llvm::Module &module, llvm::TargetMachine &machine, unsigned optLevel,
+void optimize(llvm::Module &module, llvm::TargetMachine &machine, Optimization optimization,
               void (*extend)(llvm::PassBuilder &) = nullptr);
 
 std::string generateCode(llvm::Module &module, llvm::TargetMachine &machine,

@@ -4,6 +4,7 @@
 #include "mlir/IR/Matchers.h"
 #include "passes/Passes.h"
 #include "passes/analysis/Address.h"
+#include "passes/hints/Passes.h"
 
 using namespace mlir;
 
@@ -102,13 +103,18 @@ struct UnrollPass final : impl::UnrollPassBase<UnrollPass> {
 
   unsigned getAffordableTrips(scf::WhileOp loop) {
     constexpr unsigned kLocalArrayBonus = 4;
+    constexpr unsigned kHintBonus = 4;
+    auto kernel = loop->getParentOfType<KernelOp>();
+    if (kernel && kernel.getCountHint(kNoUnrollingHint) != 0)
+      return 0;
+    unsigned usual = kernel && asksFor(kernel, "loop_unrolling") ? kHintBonus * maxOps : maxOps;
     unsigned size = 0;
-    unsigned budget = maxOps;
+    unsigned budget = usual;
     WalkResult walk = loop.walk([&](Operation *op) {
       ++size;
       if (auto offset = dyn_cast<OffsetOp>(op))
         if (AddressForm::of(offset).base.getDefiningOp<LocalOp>())
-          budget = kLocalArrayBonus * maxOps;
+          budget = kLocalArrayBonus * usual;
       return isBarrier(op) ? WalkResult::interrupt() : WalkResult::advance();
     });
     return walk.wasInterrupted() ? 0 : std::min(budget / size, kMaxTrips);

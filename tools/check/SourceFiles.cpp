@@ -50,18 +50,28 @@ std::string SourceFiles::identify(const std::string &path) {
   return identityOf(ProxyFileSystem::status(path), path);
 }
 
-SourceFile *SourceFiles::find(const std::string &path) {
+ErrorOr<vfs::Status> SourceFiles::seek(const std::string &path) {
   ErrorOr<vfs::Status> onDisk = ProxyFileSystem::status(path);
+  asked.sought.try_emplace(path, onDisk ? onDisk->getType() : sys::fs::file_type::file_not_found);
+  return onDisk;
+}
+
+SourceFile *SourceFiles::find(const std::string &path) {
+  ErrorOr<vfs::Status> onDisk = seek(path);
   std::string identity = identityOf(onDisk, path);
-  if (auto known = files.find(identity); known != files.end())
+  if (auto known = files.find(identity); known != files.end()) {
+    asked.read[path] = &known->second;
     return &known->second;
+  }
   if (!onDisk || !onDisk->isRegularFile())
     return nullptr;
   ErrorOr<std::unique_ptr<MemoryBuffer>> buffer = MemoryBuffer::getFile(path);
   if (!buffer)
     return nullptr;
   SourceFile file{path, SourceText((*buffer)->getBuffer().str()), *onDisk};
-  return &files.emplace(identity, std::move(file)).first->second;
+  SourceFile &added = files.emplace(identity, std::move(file)).first->second;
+  asked.read[path] = &added;
+  return &added;
 }
 
 Result<SourceFile *> SourceFiles::readInput(const std::string &path, const std::string &name) {
@@ -71,7 +81,9 @@ Result<SourceFile *> SourceFiles::readInput(const std::string &path, const std::
   std::string bytes = DCC_TRY(input.readUpTo(kMaxInputBytes + 1));
   if (bytes.size() > kMaxInputBytes)
     return Error{ErrorCode::LimitExceeded, concat("'", path, "' is over the limit of 256 MiB")};
-  return &replace(name, std::move(bytes));
+  SourceFile &file = replace(name, std::move(bytes));
+  asked.read[path] = &file;
+  return &file;
 }
 
 SourceFile &SourceFiles::replace(const std::string &path, std::string text) {
@@ -88,7 +100,7 @@ SourceFile &SourceFiles::replace(const std::string &path, std::string text) {
 }
 
 ErrorOr<vfs::Status> SourceFiles::status(const Twine &path) {
-  ErrorOr<vfs::Status> onDisk = ProxyFileSystem::status(path);
+  ErrorOr<vfs::Status> onDisk = seek(path.str());
   std::string identity = identityOf(onDisk, path.str());
   if (auto known = files.find(identity); known != files.end())
     return describe(known->second, path);
@@ -102,6 +114,11 @@ ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const Twine &pa
   if (const SourceFile *file = find(path.str()))
     return std::make_unique<OpenFile>(*file, path.str());
   return ProxyFileSystem::openFileForRead(path);
+}
+
+vfs::directory_iterator SourceFiles::dir_begin(const Twine &path, std::error_code &error) {
+  asked.listed.insert(path.str());
+  return ProxyFileSystem::dir_begin(path, error);
 }
 
 } // namespace dcc::check

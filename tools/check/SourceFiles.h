@@ -6,6 +6,7 @@
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <map>
+#include <set>
 
 namespace dcc::check {
 
@@ -39,8 +40,18 @@ public:
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override;
   bool exists(const llvm::Twine &path) override { return static_cast<bool>(status(path)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &path, std::error_code &error) override;
+
+  /// What has been asked of the disk, by the names used: a result can depend on nothing else there.
+  struct Questions {
+    std::map<std::string, const SourceFile *> read;
+    std::map<std::string, llvm::sys::fs::file_type> sought;
+    std::set<std::string> listed;
+  } asked;
 
 private:
+  llvm::ErrorOr<llvm::vfs::Status> seek(const std::string &path);
+
   std::map<std::string, SourceFile> files;
   /// Those of the files that are only in memory.
   std::map<std::string, llvm::sys::fs::UniqueID> folders;

@@ -35,6 +35,22 @@ Option::Action appendTo(std::vector<std::string> &target) {
   };
 }
 
+OptionTable recordIn(std::vector<Setting> &settings, OptionTable options) {
+  for (Option &option : options)
+    option.apply = [&settings, name = option.name, apply = option.apply](const std::string &value) {
+      settings.push_back({std::string(name), value});
+      return apply(value);
+    };
+  return options;
+}
+
+Status applySettings(const OptionTable &options, std::span<const Setting> settings) {
+  for (const auto &[name, value] : settings)
+    if (auto option = std::ranges::find(options, name, &Option::name); option != options.end())
+      DCC_TRY(option->apply(value));
+  return {};
+}
+
 /// What follows the option's name in `word`, if `word` is that option.
 static std::optional<std::string> attachedValue(const Option &option, const std::string &word) {
   if (word == option.name)

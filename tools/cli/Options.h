@@ -34,8 +34,26 @@ using OptionTable = std::vector<Option>;
 OptionTable combine(OptionTable first, OptionTable second);
 
 Option::Action setTrue(bool &target);
+Option::Action setTo(auto &target, auto value) {
+  return [&target, value](const std::string &) -> Status {
+    target = value;
+    return {};
+  };
+}
 Option::Action assignTo(std::string &target);
 Option::Action appendTo(std::vector<std::string> &target);
+
+/// One use of an option.
+struct Setting {
+  std::string name;
+  std::string value = {};
+};
+
+/// The same options, which also note each use in `settings`.
+OptionTable recordIn(std::vector<Setting> &settings, OptionTable options);
+
+/// Skips those that `options` does not have.
+Status applySettings(const OptionTable &options, std::span<const Setting> settings);
 
 /// Applies the first option that matches each word, and returns the other words. `-` is no option,
 /// and nor is anything after `--`.

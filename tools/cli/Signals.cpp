@@ -2,6 +2,7 @@
 
 #include "runtime/support/FileDescriptor.h"
 #include "tools/cli/Console.h"
+#include "tools/cli/HeldMessages.h"
 
 #include <atomic>
 #include <charconv>
@@ -37,6 +38,7 @@ void reportAndExit(int signal, siginfo_t *info, void *) {
       pause();
     _exit(kExitFailure);
   }
+  HeldMessages::releaseInHandler();
   bool isAccess = signal == SIGSEGV || signal == SIGBUS;
   Crash crash{signal, isAccess ? static_cast<const char *>(info->si_addr) : nullptr};
   writeInHandler(program_invocation_short_name, ": error: ");

@@ -34,6 +34,10 @@ struct Backend {
   /// The driver fills in each image's `backend`, and its `kernels` if there are none.
   Result<std::vector<runtime::Image>> (*buildImages)(const Lowered &);
   OptionCheck checkOptions = acceptAnyOptions;
+  /// If set, the kernels are built once for each of these.
+  std::vector<CompileOptions> (*listVersions)(const CompileOptions &) = nullptr;
+  /// If set, the files outside dcc that the code may depend on.
+  std::vector<std::string> (*listTools)(const CompileOptions &) = nullptr;
 };
 
 /// One name in `--emit`.

@@ -7,7 +7,7 @@
 #include "tools/check/Sarif.h"
 #include "tools/check/TextOutput.h"
 #include "tools/cli/Console.h"
-#include "tools/driver/CompileOptions.h"
+#include "tools/driver/CommandLine.h"
 
 #include <algorithm>
 
@@ -94,15 +94,17 @@ cli::OptionTable CheckCommandOptions::table() {
 Status checkCommand(std::span<const std::string> words) {
   CompileOptions compile;
   CheckCommandOptions options;
-  std::vector<std::string> inputs =
-      DCC_TRY(cli::parseOptions(cli::combine(options.table(), compile.table()), words));
+  std::vector<std::string> inputs = DCC_TRY(parseCommandLine(compile, options.table(), words));
   if (inputs.empty())
     return Error{ErrorCode::Usage, "no input file", "--help shows the usage"};
   std::vector<check::SourceOptions> sources;
   for (const std::string &input : inputs) {
     if (options.fix && input == "-")
       return Error{ErrorCode::Usage, "--fix changes files, so it cannot take standard input"};
-    CompileOptions own = compile;
+    // Each source may have a project of its own.
+    CompileOptions own = sources.empty() ? compile : CompileOptions();
+    if (!sources.empty())
+      DCC_TRY(parseCommandLine(own, options.table(), words, input));
     DCC_TRY(own.setInput(input));
     sources.push_back(own);
   }

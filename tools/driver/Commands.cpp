@@ -2,11 +2,12 @@
 
 #include "runtime/module/ModuleFile.h"
 #include "tools/cli/Console.h"
-#include "tools/cli/OutputFiles.h"
 #include "tools/cli/Version.h"
 #include "tools/driver/Backends.h"
 #include "tools/driver/CheckCommand.h"
+#include "tools/driver/CommandLine.h"
 #include "tools/driver/CompareCommand.h"
+#include "tools/driver/CompileCommand.h"
 #include "tools/driver/Compiler.h"
 #include "tools/driver/OutputOptions.h"
 #include "tools/launch/Run.h"
@@ -21,6 +22,7 @@ namespace {
 constexpr char kUsage[] = R"(Compiles and runs compute kernels.
 
 Usage:
+  dcc SOURCE -o FILE.o --header FILE.h      compile to an object and its launchers
   dcc SOURCE -o FILE.dcm                    compile to a module, for dcc-run
   dcc SOURCE --emit=KIND [-o FILE]          print the code of one target
   dcc run SOURCE [options] name=VALUE...    compile and launch
@@ -40,7 +42,8 @@ Status printHelp() {
     return concat("\n", title, ":\n", cli::describeOptions(options.table()));
   };
   return cli::print(concat(
-      kUsage, section("Compiling", CompileOptions()), section("Output", OutputOptions()),
+      kUsage, section("Compiling", CompileOptions()), section("Projects", ProjectOptions()),
+      section("Caching", cache::Options()), section("Output", OutputOptions()),
       section("Launching", launch::LaunchOptions()),
       section("Sanitizing", launch::SanitizeOption()), section("Comparing", CompareOptions()),
       section("Checking", CheckCommandOptions()), "\n", launch::kAssignmentsHelp));
@@ -50,18 +53,10 @@ Status printVersion() {
   return cli::print(concat("dcc ", cli::kVersion, " (LLVM ", LLVM_VERSION_STRING, ")\n"));
 }
 
-Result<std::string> produce(const CompileOptions &compile, const OutputOptions &output,
-                            std::string *reflection) {
-  if (!output.emit.empty())
-    return compileToText(compile, output.emit, reflection);
-  return runtime::encodeModule(DCC_TRY(compileToModule(compile)));
-}
-
 Status compileCommand(std::span<const std::string> words) {
   CompileOptions compile;
   OutputOptions output;
-  std::vector<std::string> inputs =
-      DCC_TRY(cli::parseOptions(cli::combine(compile.table(), output.table()), words));
+  std::vector<std::string> inputs = DCC_TRY(parseCommandLine(compile, output.table(), words));
   if (!output.backends.empty())
     compile.backends = output.backends;
   if (compile.printPipeline && output.emit.empty() && output.path.empty())
@@ -76,38 +71,16 @@ Status compileCommand(std::span<const std::string> words) {
                  concat("dcc compiles one file at a time, but found '", inputs[1], "' too"),
                  inputs[1].find('=') != std::string::npos ? "to launch a kernel, use dcc run" : ""};
   DCC_TRY(output.resolve(compile));
-
-  bool reflects = !output.reflectionPath.empty();
-  std::string reflection;
-  std::string product = DCC_TRY(produce(compile, output, reflects ? &reflection : nullptr));
-  cli::OutputFiles files;
-  // Standard output cannot be taken back, so it goes last.
-  bool reflectionFirst = reflects && output.path == "-";
-  if (reflectionFirst)
-    DCC_TRY(files.add(output.reflectionPath, {reflection}));
-  DCC_TRY(files.add(output.path, {product}));
-  if (reflects && !reflectionFirst)
-    DCC_TRY(files.add(output.reflectionPath, {reflection}));
-  return files.commit();
+  return writeOutputs(compile, output);
 }
 
-Status launchCommand(std::span<const std::string> words, bool bench) {
-  CompileOptions compile;
-  launch::LaunchOptions launch;
-  launch.bench = bench;
-  launch::SanitizeOption sanitize;
-  DCC_TRY(launch.setOperands(DCC_TRY(cli::parseOptions(
-      cli::combine(cli::combine(compile.table(), launch.table()), sanitize.table()), words))));
-  bool isModule = launch.input.ends_with(".dcm") && !compile.hasExplicitLanguage;
-  DCC_TRY(sanitize.applyTo(launch, isModule));
-  compile.sanitize = launch.sanitize;
-  if (isModule)
+Status launchCommand(std::span<const std::string> words) {
+  auto [compile, launch, readsModule] = DCC_TRY(LaunchCommand::parse(words));
+  if (readsModule)
     return launch::runKernel(DCC_TRY(launch::readModuleFile(launch.input)), launch);
-  DCC_TRY(compile.setInput(launch.input));
   DCC_TRY(checkChoice("--backend ", launch.backend, listBackends()));
-  compile.backends = {launch.backend};
-  compile.onlyKernel = launch.kernel;
-  return launch::runKernel(DCC_TRY(compileToModule(compile)), launch);
+  return launch::runKernel(
+      DCC_TRY(runtime::decodeModule(DCC_TRY(compileCached(compile)).module, launch.input)), launch);
 }
 
 } // namespace
@@ -120,7 +93,7 @@ Status runCommand(std::span<const std::string> words) {
   if (has("--version"))
     return printVersion();
   if (command == "run" || command == "bench")
-    return launchCommand(words.subspan(1), command == "bench");
+    return launchCommand(words);
   if (command == "compare")
     return compareCommand(words.subspan(1));
   if (command == "devices")

@@ -2,6 +2,7 @@
 
 #include "runtime/Drivers.h"
 #include "tools/driver/Backends.h"
+#include "tools/driver/CommandLine.h"
 #include "tools/driver/Compiler.h"
 #include "tools/launch/Compare.h"
 #include "tools/launch/Run.h"
@@ -126,9 +127,8 @@ cli::OptionTable CompareOptions::table() {
 Status compareCommand(std::span<const std::string> words) {
   Setup setup;
   CompareOptions compare;
-  cli::OptionTable table =
-      cli::combine(compare.table(), cli::combine(setup.compile.table(), setup.launch.table()));
-  DCC_TRY(setup.launch.setOperands(DCC_TRY(cli::parseOptions(table, words))));
+  DCC_TRY(setup.launch.setOperands(DCC_TRY(parseCommandLine(
+      setup.compile, cli::combine(compare.table(), setup.launch.table()), words))));
   const std::string &input = setup.launch.input;
   if (setup.launch.bench)
     return Error{ErrorCode::Usage, "dcc compare takes no --bench"};

@@ -39,6 +39,17 @@ static Option::Action oneOf(std::string_view option, std::vector<std::string> ch
   };
 }
 
+static Option::Action setList(std::string_view option, std::vector<std::string> &list,
+                              std::vector<std::string> choices = {}) {
+  return [option, &list, choices = std::move(choices)](const std::string &text) -> Status {
+    list = splitList(text);
+    if (!choices.empty())
+      for (const std::string &item : list)
+        DCC_TRY(checkChoice(option, item, choices));
+    return {};
+  };
+}
+
 static cli::OptionTable sourceOptions(CompileOptions &options) {
   auto setLanguage = [&](const std::string &name) {
     options.language = name == "mlir" ? Language::Mlir : Language::Cpp;
@@ -52,25 +63,66 @@ static cli::OptionTable sourceOptions(CompileOptions &options) {
 static cli::OptionTable codeOptions(CompileOptions &options) {
   auto setLevel = [&](const std::string &level) { options.optLevel = std::stoi(level); };
   auto setFloatMode = [&](const std::string &mode) { options.floatMode = mode; };
+  auto leaveFastMath = [&](const std::string &) -> Status {
+    if (options.floatMode == "fast")
+      options.floatMode = "default";
+    return {};
+  };
   auto setWidth = [&](const std::string &width) { options.vectorWidth = std::stoi(width); };
   return {
       {Prefix, "-O", "0..3", "the optimisation level (default: 3)",
        oneOf("-O", {"0", "1", "2", "3"}, setLevel)},
-      {Flag, "-g", "", "keep source locations", cli::setTrue(options.debugInfo)},
+      {Flag, "-g", "", "keep source locations, for a debugger", cli::setTrue(options.debugInfo)},
+      {Flag, "-g0", "", "", cli::setTo(options.debugInfo, false)},
+      {Flag, "--line-info", "", "keep source lines, for a profiler",
+       cli::setTrue(options.lineInfo)},
+      {Flag, "-lineinfo", "", "", cli::setTrue(options.lineInfo)},
+      {Flag, "--no-line-info", "", "", cli::setTo(options.lineInfo, false)},
       {Value, "--fp", "MODE", "floating point: strict, default or fast",
        oneOf("--fp=", {"strict", "default", "fast"}, setFloatMode)},
-      {Value, "--cpu", "NAME", "native (the default), x86-64, or x86-64-v2 to -v4",
-       cli::assignTo(options.cpu)},
+      {Flag, "-ffast-math", "", "the same as --fp=fast", cli::setTo(options.floatMode, "fast")},
+      {Flag, "-fno-fast-math", "", "", leaveFastMath},
+      {Flag, "-fno-vectorize", "", "run one thread at a time on the CPU",
+       cli::setTo(options.vectorizes, false)},
+      {Flag, "-fvectorize", "", "", cli::setTrue(options.vectorizes)},
+      {Flag, "-fno-unroll-loops", "", "leave every loop a loop",
+       cli::setTo(options.unrolls, false)},
+      {Flag, "-funroll-loops", "", "", cli::setTrue(options.unrolls)},
+      {Value, "--optimize", "LIST", "hints for every kernel, as in dc::optimize",
+       setList("--optimize=", options.optimizations,
+               {"aggressive_inlining", "loop_unrolling", "vectorize"})},
       {Value, "--vector-width", "N", "run N threads side by side on the CPU",
        oneOf("--vector-width=", {"1", "2", "4", "8", "16", "32", "64"}, setWidth)},
   };
 }
 
-static cli::OptionTable cudaOptions(CompileOptions &options) {
-  auto setArchitectures = [&](const std::string &list) -> Status {
-    options.cudaArchitectures = splitList(list);
+static cli::OptionTable hostOptions(CompileOptions &options) {
+  auto setTarget = [&](std::string triple) -> Status {
+    for (std::string_view vendor : {"-unknown", "-pc"})
+      if (size_t start = triple.find(vendor); start != std::string::npos)
+        triple.erase(start, vendor.size());
+    DCC_TRY(checkChoice("--target=", triple, {"x86_64-linux-gnu", "aarch64-linux-gnu"}));
+    options.target = triple;
+    options.clangArguments.push_back("--target=" + triple);
     return {};
   };
+  auto setSysroot = [&](const std::string &folder) -> Status {
+    options.sysroot = folder;
+    options.clangArguments.push_back("--sysroot=" + folder);
+    return {};
+  };
+  return {
+      {Value, "--cpu", "LIST", "native, x86-64, or x86-64-v2 to -v4; a version for each",
+       setList("--cpu=", options.cpus)},
+      {Value, "--target", "TRIPLE", "x86_64-linux-gnu (the default) or aarch64-linux-gnu",
+       setTarget},
+      {Value, "--sysroot", "DIR", "the root of the target's headers and libraries", setSysroot},
+      {Value, "-Xcompiler", "FLAG", "pass a flag to Clang", cli::appendTo(options.clangArguments)},
+  };
+}
+
+static cli::OptionTable cudaOptions(CompileOptions &options) {
+  auto setCachePreference = [&](const std::string &name) { options.cachePreference = name; };
   auto setMaxRegisters = [&](const std::string &text) -> Status {
     constexpr unsigned kMost = 255;
     const char *end = text.data() + text.size();
@@ -82,14 +134,19 @@ static cli::OptionTable cudaOptions(CompileOptions &options) {
     return {};
   };
   return {
-      {Value, "--arch", "LIST", "CUDA: also build cubins, as for sm_75,sm_90", setArchitectures},
+      {Value, "--arch", "LIST", "CUDA: also build cubins, as for sm_75,sm_90",
+       setList("--arch=", options.cudaArchitectures)},
+      {Flag, "--no-ptx", "", "CUDA: keep only those cubins", cli::setTo(options.keepsPtx, false)},
+      {Flag, "--ptx", "", "", cli::setTrue(options.keepsPtx)},
+      {Flag, "--relocatable", "", "CUDA: make --emit=cubin an object for nvlink",
+       cli::setTrue(options.isRelocatable)},
+      {Flag, "--no-relocatable", "", "", cli::setTo(options.isRelocatable, false)},
       {Value, "--cuda-path", "DIR", "CUDA: the toolkit (default: CUDA_HOME, or search)",
        cli::assignTo(options.cudaPath)},
       {Value, "--max-registers", "N", "CUDA: the limit for a kernel that states none",
        setMaxRegisters},
-      {Flag, "--line-info", "", "CUDA: keep source lines for a profiler",
-       cli::setTrue(options.lineInfo)},
-      {Flag, "-lineinfo", "", "", cli::setTrue(options.lineInfo)},
+      {Value, "--cache-preference", "KIND", "CUDA: none, shared, l1 or equal, likewise",
+       oneOf("--cache-preference=", {"none", "shared", "l1", "equal"}, setCachePreference)},
   };
 }
 
@@ -102,6 +159,10 @@ static cli::OptionTable diagnosticOptions(CompileOptions &options) {
       {Flag, "--print-pipeline", "", "print the passes, as dcc-opt's --pass-pipeline takes them",
        cli::setTrue(options.printPipeline)},
       {Value, "--disable-pass", "NAME", "skip a pass", cli::appendTo(options.disabledPasses)},
+      {Value, "--load-pass-plugin", "FILE", "load a plugin's passes",
+       cli::appendTo(options.plugins)},
+      {Value, "--pass-at", "POINT=PASSES", "add passes at a named point of the pipeline",
+       cli::appendTo(options.addedPasses)},
       {Prefix, "--mlir-", "OPTION", "as in mlir-opt: --mlir-print-ir-after-all, --mlir-timing",
        forward("--mlir-", options.mlirArguments)},
       {Prefix, "-mlir-", "", "", forward("--mlir-", options.mlirArguments)},
@@ -110,9 +171,15 @@ static cli::OptionTable diagnosticOptions(CompileOptions &options) {
 
 cli::OptionTable CompileOptions::table() {
   cli::OptionTable all;
-  for (auto group : {sourceOptions, codeOptions, cudaOptions, diagnosticOptions})
+  for (auto group : {sourceOptions, codeOptions, hostOptions, cudaOptions, diagnosticOptions})
     std::ranges::move(group(*this), std::back_inserter(all));
-  return all;
+  return cli::recordIn(settings, std::move(all));
+}
+
+std::vector<std::string> CompileOptions::listCpus() const {
+  if (!cpus.empty())
+    return cpus;
+  return {isForArm() ? "armv8-a" : "native"};
 }
 
 Status CompileOptions::setInput(const std::string &path) {

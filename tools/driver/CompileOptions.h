@@ -1,6 +1,7 @@
 // The part of dcc's command line that says how to compile.
 #pragma once
 
+#include "tools/cache/Cache.h"
 #include "tools/check/SourceOptions.h"
 
 namespace dcc::driver {
@@ -17,7 +18,17 @@ struct CompileOptions : check::SourceOptions {
   unsigned optLevel = 3;
   /// `strict`, `default` or `fast`.
   std::string floatMode = "default";
-  std::string cpu = "native";
+  /// The host of the code, as `aarch64-linux-gnu`.
+  std::string target = "x86_64-linux-gnu";
+  /// Holds the target's headers and libraries.
+  std::string sysroot;
+  /// A module has a version for each. If empty, the default.
+  std::vector<std::string> cpus;
+  bool vectorizes = true;
+  bool unrolls = true;
+  /// Hints for kernels that have none of their own.
+  std::vector<std::string> optimizations;
+  std::string cachePreference;
   /// If 0, the backend chooses.
   unsigned vectorWidth = 0;
   bool debugInfo = false;
@@ -31,6 +42,8 @@ struct CompileOptions : check::SourceOptions {
   /// For kernels with no such hint of their own; 0 is no limit.
   unsigned maxRegisters = 0;
   bool lineInfo = false;
+  bool keepsPtx = true;
+  bool isRelocatable = false;
 
   bool vectorizeRemarks = false;
   bool verbose = false;
@@ -39,8 +52,21 @@ struct CompileOptions : check::SourceOptions {
   std::vector<std::string> disabledPasses;
   /// Each starts with `--mlir-`.
   std::vector<std::string> mlirArguments;
+  std::vector<std::string> plugins;
+  /// Each is `POINT=PASSES`.
+  std::vector<std::string> addedPasses;
 
-  /// The options, which write to this object.
+  cache::Options cache;
+  /// The dcc.json that was read, if any.
+  std::string projectFile;
+  /// The options that were applied, in order, for the cache to tell compilations apart by.
+  std::vector<cli::Setting> settings;
+
+  bool isForArm() const { return target.starts_with("aarch64"); }
+  /// At least one.
+  std::vector<std::string> listCpus() const;
+
+  /// The options, which write to this object. `cache` has its own.
   cli::OptionTable table();
 
   /// Sets the language too, by the extension, unless -x has.

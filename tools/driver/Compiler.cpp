@@ -14,6 +14,7 @@
 #include "tools/driver/Backends.h"
 #include "tools/driver/Describe.h"
 #include "tools/driver/Diagnostics.h"
+#include "tools/driver/ListInputs.h"
 #include "tools/driver/Pipelines.h"
 #include "tools/launch/Names.h"
 #include "llvm/Support/Signals.h"
@@ -57,6 +58,8 @@ public:
     return result;
   }
 
+  cache::Inputs listInputs() const { return driver::listInputs(options, *files); }
+
 private:
   Status prepare() {
     DCC_TRY(pipelines.configure(passes));
@@ -80,10 +83,18 @@ private:
   }
 
   Status addImages(const Backend &backend, runtime::Module &result) {
+    for (const CompileOptions &version :
+         backend.listVersions ? backend.listVersions(options) : std::vector{options})
+      DCC_TRY(addVersion(backend, version, result));
+    return {};
+  }
+
+  Status addVersion(const Backend &backend, const CompileOptions &version,
+                    runtime::Module &result) {
     OwningOpRef<ModuleOp> copy = module->clone();
-    DCC_TRY(pipelines.run(backend.addPasses, *copy));
+    DCC_TRY(pipelines.run(backend.addPasses, *copy, version));
     for (runtime::Image &image :
-         DCC_TRY(backend.buildImages({options, pipelines, *copy, result.kernels}))) {
+         DCC_TRY(backend.buildImages({version, pipelines, *copy, result.kernels}))) {
       image.backend = backend.name;
       if (image.kernels.empty())
         image.kernels = listKernelsFor(*module, backend.name);
@@ -145,6 +156,8 @@ Result<T> withCompilation(const CompileOptions &options, const std::vector<PassL
                           llvm::function_ref<Result<T>(Compilation &)> use) {
   cli::CrashScope scope([&](const cli::Crash &crash) { explainCrash(crash, options); });
 
+  DCC_TRY(loadPlugins(options));
+
   Result<T> result;
   check::onLargeStack([&] {
     Compilation compilation(options, passes);
@@ -168,12 +181,18 @@ Result<std::string> compileToText(const CompileOptions &options, std::string_vie
                                       [&](Compilation &c) { return c.toText(row, reflection); });
 }
 
-Result<runtime::Module> compileToModule(const CompileOptions &options) {
+Result<runtime::Module> compileToModule(const CompileOptions &options, cache::Inputs *inputs) {
   return withCompilation<runtime::Module>(options, DCC_TRY(planModule(options)),
-                                          [](Compilation &c) { return c.toModule(); });
+                                          [&](Compilation &compilation) {
+                                            Result<runtime::Module> module = compilation.toModule();
+                                            if (inputs && module.ok())
+                                              *inputs = compilation.listInputs();
+                                            return module;
+                                          });
 }
 
 Result<std::string> describePipeline(const CompileOptions &options) {
+  DCC_TRY(loadPlugins(options));
   return describePasses(options, DCC_TRY(planModule(options)));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/module/Module.h"
+#include "tools/cache/Inputs.h"
 #include "tools/driver/CompileOptions.h"
 
 namespace dcc::driver {
@@ -10,7 +11,9 @@ namespace dcc::driver {
 Result<std::string> compileToText(const CompileOptions &options, std::string_view kind,
                                   std::string *reflection = nullptr);
 
-Result<runtime::Module> compileToModule(const CompileOptions &options);
+/// If `inputs` is given, it gets all on the disk that the module and the messages depend on.
+Result<runtime::Module> compileToModule(const CompileOptions &options,
+                                        cache::Inputs *inputs = nullptr);
 
 /// The passes that `options` select, as `dcc-opt --pass-pipeline` takes them.
 Result<std::string> describePipeline(const CompileOptions &options);

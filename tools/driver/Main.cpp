@@ -1,4 +1,4 @@
-// dcc: compiles, runs and times kernels.
+// dcc-compiler: compiles, runs and times kernels. `dcc` starts it under its own name.
 
 #include "tools/cli/Console.h"
 #include "tools/cli/Signals.h"

@@ -3,6 +3,9 @@
 #include "tools/cli/OutputFiles.h"
 #include "tools/driver/Backends.h"
 
+#include <array>
+#include <set>
+
 namespace fs = std::filesystem;
 
 namespace dcc::driver {
@@ -26,17 +29,18 @@ cli::OptionTable OutputOptions::table() {
       return {};
     };
   };
-  auto refuseHeader = [](const std::string &) -> Status {
-    return Error{ErrorCode::Usage, "this dcc cannot write headers", "write a module: -o FILE.dcm"};
-  };
   return {
-      {Value, "-o", "FILE", "the output (with --emit, default: standard output)",
+      {Value, "-o", "FILE", "FILE.o, FILE.so or FILE.dcm; with --emit, any file",
        cli::assignTo(path)},
       {Value, "--emit", "KIND", kinds, setEmit},
       {Value, "--reflect", "FILE", "with spirv, msl or hlsl: how to launch the code, as JSON",
        cli::assignTo(reflectionPath)},
-      {Value, "--backends", "LIST", "the backends in a module (default: cpu)", setBackends},
-      {Value, "--header", "FILE", "", refuseHeader},
+      {Value, "--backends", "LIST", "those to compile for (default: cpu)", setBackends},
+      {Value, "--header", "FILE", "write the object's launchers, for C and C++",
+       cli::assignTo(headerPath)},
+      {Value, "--namespace", "NAME", "put the launchers in dc::launch::NAME",
+       cli::assignTo(nameSpace)},
+      {Flag, "-shared", "", "write a shared library", cli::setTrue(isShared)},
       {Flag, "-MD", "", "write a dependency file for Make or Ninja", setDependencyMode("-MD")},
       {Flag, "-MMD", "", "the same, without system headers", setDependencyMode("-MMD")},
       {Value, "-MF", "FILE", "its name (default: the output's, with .d)",
@@ -47,47 +51,80 @@ cli::OptionTable OutputOptions::table() {
   };
 }
 
-Status OutputOptions::resolve(CompileOptions &compile) {
+Status OutputOptions::chooseKind() {
   if (emit.empty() && path.empty())
     return Error{ErrorCode::Usage, "no output was asked for",
-                 "give -o FILE.dcm or --emit=KIND, or launch a kernel with dcc run"};
-  if (path.empty())
+                 "give -o FILE.o, -o FILE.dcm or --emit=KIND, or launch a kernel with dcc run"};
+  if (!emit.empty() && isShared)
+    return Error{ErrorCode::Usage, "-shared and --emit ask for different outputs"};
+  bool isStream = path == "-" || path.starts_with("/dev/");
+  if (!emit.empty())
+    kind = OutputKind::Text;
+  else if (isShared || path.ends_with(".so"))
+    kind = OutputKind::Library;
+  else if (path.ends_with(".o") || (isStream && !headerPath.empty()))
+    kind = OutputKind::Object;
+  else if (!path.ends_with(".dcm") && !isStream)
+    return Error{ErrorCode::Usage, concat("cannot tell what to write to '", path, "'"),
+                 "its name ends in .o, .so or .dcm; for text, give --emit=KIND"};
+  return {};
+}
+
+Status OutputOptions::resolve(CompileOptions &compile) {
+  if (!emit.empty() && path.empty())
     path = "-";
-  DCC_TRY(cli::checkOutputPath(path, {&compile.input, 1}));
-  if (emit.empty() && !path.ends_with(".dcm") && path != "-" && !path.starts_with("/dev/"))
-    return Error{ErrorCode::Usage,
-                 path.ends_with(".o") || path.ends_with(".so")
-                     ? "this dcc cannot write object files or libraries"
-                     : concat("cannot tell what to write to '", path, "'"),
-                 "a module's name ends in .dcm; for text, give --emit=KIND"};
-  if (!reflectionPath.empty())
-    DCC_TRY(checkReflectionPath(compile));
-  return dependencyMode.empty() ? Status() : requestDependencies(compile);
-}
-
-Status OutputOptions::checkReflectionPath(const CompileOptions &compile) const {
-  if (emit.empty())
+  if (!path.empty())
+    DCC_TRY(cli::checkOutputPath(path, {&compile.input, 1}));
+  DCC_TRY(chooseKind());
+  bool isLinked = kind == OutputKind::Object || kind == OutputKind::Library;
+  if (!isLinked && !(headerPath.empty() && nameSpace.empty()))
+    return Error{ErrorCode::Usage, "--header and --namespace are for an object or a library",
+                 "give -o FILE.o, or -shared"};
+  if (!reflectionPath.empty() && emit.empty())
     return Error{ErrorCode::Usage, "--reflect needs --emit", "a module describes itself"};
-  auto locate = [](const std::string &file) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(file, ignored), ignored);
-  };
-  if (locate(reflectionPath) == locate(path) && path != "/dev/null")
-    return Error{ErrorCode::Usage, concat("the code and --reflect would both go to '", path, "'")};
-  return cli::checkOutputPath(reflectionPath, {&compile.input, 1});
+  // A program goes to other machines.
+  if (isLinked && compile.cpus.empty() && !compile.isForArm())
+    compile.cpus = {"x86-64-v2", "x86-64-v3", "x86-64-v4"};
+  if (dependencyMode.empty())
+    dependencyPath.clear();
+  else
+    DCC_TRY(requestDependencies(compile));
+  return checkPaths(compile);
 }
 
-Status OutputOptions::requestDependencies(CompileOptions &compile) {
+std::vector<std::string> OutputOptions::listPaths() const {
+  std::vector<std::string> paths = {path, headerPath, reflectionPath, dependencyPath};
+  std::erase(paths, "");
+  return paths;
+}
+
+Status OutputOptions::checkPaths(const CompileOptions &compile) const {
+  std::set<fs::path> places;
+  for (const std::string &file : listPaths()) {
+    DCC_TRY(cli::checkOutputPath(file, std::array{compile.input, compile.projectFile}));
+    std::error_code ignored;
+    if (!places.insert(fs::weakly_canonical(fs::absolute(file, ignored), ignored)).second &&
+        file != "/dev/null")
+      return Error{ErrorCode::Usage, concat("two outputs would both go to '", file, "'")};
+  }
+  return {};
+}
+
+Status OutputOptions::requestDependencies(const CompileOptions &compile) {
   if (compile.language != Language::Cpp)
     return Error{ErrorCode::Usage, dependencyMode + " needs a C++ source"};
   std::string target =
       path != "-" ? path : fs::path(compile.input).filename().replace_extension(".dcm").string();
   if (dependencyPath.empty())
     dependencyPath = fs::path(target).replace_extension(".d");
-  DCC_TRY(cli::checkOutputPath(dependencyPath, {&compile.input, 1}));
 
-  std::vector<std::string> &clang = compile.clangArguments;
-  clang.insert(clang.end(), {dependencyMode, "-MF", dependencyPath});
+  std::vector<std::string> &clang = dependencyFlags;
+  clang.push_back(dependencyMode);
+  std::vector<std::string> others = compile.plugins;
+  if (!compile.projectFile.empty())
+    others.push_back(compile.projectFile);
+  for (const std::string &file : others)
+    clang.insert(clang.end(), {"-Xclang", "-fdepfile-entry=" + file});
   for (const std::string &name : dependencyTargets)
     clang.insert(clang.end(), {"-MT", name});
   if (dependencyTargets.empty())

@@ -5,10 +5,18 @@
 
 namespace dcc::driver {
 
+enum class OutputKind : uint8_t { Module, Object, Library, Text };
+
 struct OutputOptions {
-  /// If empty, a module is written.
+  /// `resolve` decides it.
+  OutputKind kind = OutputKind::Module;
   std::string emit;
+  bool isShared = false;
   std::string path;
+  /// Empty if none is wanted.
+  std::string headerPath;
+  /// Goes before the names of the launchers.
+  std::string nameSpace;
   /// If empty, `--reflect` was not given.
   std::string reflectionPath;
   /// If empty, the default.
@@ -19,16 +27,22 @@ struct OutputOptions {
   std::string dependencyPath;
   std::vector<std::string> dependencyTargets;
   bool phonyDependencies = false;
+  /// For Clang; `resolve` makes them from those.
+  std::vector<std::string> dependencyFlags;
 
   /// The options, which write to this object.
   cli::OptionTable table();
 
-  /// Fills in the defaults, checks the paths, and asks the frontend for the dependency file.
+  /// Fills in the defaults, here and in `compile`, and checks the paths.
   Status resolve(CompileOptions &compile);
 
+  /// Of every file that is to be written.
+  std::vector<std::string> listPaths() const;
+
 private:
-  Status checkReflectionPath(const CompileOptions &compile) const;
-  Status requestDependencies(CompileOptions &compile);
+  Status chooseKind();
+  Status checkPaths(const CompileOptions &compile) const;
+  Status requestDependencies(const CompileOptions &compile);
 };
 
 } // namespace dcc::driver

@@ -4,7 +4,11 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Tools/Plugins/PassPlugin.h"
+#include "passes/Extensions.h"
 #include "passes/Pipeline.h"
+#include "passes/hints/Passes.h"
+#include "tools/check/SourceFiles.h"
 #include "tools/cli/Console.h"
 #include "tools/cli/Spelling.h"
 #include "tools/driver/Diagnostics.h"
@@ -16,6 +20,27 @@ using namespace mlir;
 
 namespace dcc::driver {
 
+/// MLIR refuses to register a pipeline twice.
+static void registerPassesOnce() {
+  [[maybe_unused]] static const bool isDone = (registerPasses(), true);
+}
+
+Status loadPlugins(const CompileOptions &options) {
+  if (options.plugins.empty() && options.addedPasses.empty())
+    return {};
+  registerPassesOnce();
+  for (const std::string &path : options.plugins) {
+    llvm::Expected<PassPlugin> plugin = PassPlugin::load(check::absolutePath(path));
+    if (!plugin)
+      return Error{ErrorCode::BadInput, llvm::toString(plugin.takeError())};
+    plugin->registerPassRegistryCallbacks();
+  }
+  for (const std::string &request : options.addedPasses)
+    if (llvm::Error problem = extendPipeline(request))
+      return Error{ErrorCode::Usage, "--pass-at: " + llvm::toString(std::move(problem))};
+  return {};
+}
+
 FloatMode floatModeOf(const CompileOptions &options) {
   if (options.floatMode == "strict")
     return FloatMode::Strict;
@@ -26,6 +51,11 @@ void addPreparePasses(OpPassManager &pm, const CompileOptions &options) {
   PrepareOptions prepare;
   prepare.optLevel = options.optLevel;
   prepare.fp = floatModeOf(options);
+  if (!options.optimizations.empty() || !options.cachePreference.empty() || !options.unrolls)
+    pm.addNestedPass<KernelOp>(
+        createDefaultHintsPass({.optimize = llvm::to_vector(options.optimizations),
+                                .cachePreference = options.cachePreference,
+                                .noUnrolling = !options.unrolls}));
   if (options.sanitize)
     addSanitizerProbes(pm);
   buildPreparePipeline(pm, prepare);
@@ -56,7 +86,7 @@ static std::vector<std::string> listPassNames(StringRef text) {
 }
 
 static Status parseMlirOptions(ArrayRef<std::string> arguments) {
-  registerPasses();
+  registerPassesOnce();
   registerAsmPrinterCLOptions();
   registerPassManagerCLOptions();
   registerDefaultTimingManagerCLOptions();
@@ -87,7 +117,7 @@ Status Pipelines::checkDisabledPasses(ArrayRef<PassList> backends) {
   return {};
 }
 
-Status Pipelines::run(PassList addPasses, ModuleOp module) {
+Status Pipelines::run(PassList addPasses, ModuleOp module, const CompileOptions &version) {
   // Only here, since the rules need all their passes.
   llvm::scope_exit restore([&] { context.registerActionHandler(nullptr); });
   if (!options.disabledPasses.empty())
@@ -97,7 +127,7 @@ Status Pipelines::run(PassList addPasses, ModuleOp module) {
         execute();
     });
   PassManager pm(&context, ModuleOp::getOperationName());
-  addPasses(pm, options);
+  addPasses(pm, version);
   if (!options.mlirArguments.empty())
     DCC_TRY(check(applyPassManagerCLOptions(pm)));
   pm.enableTiming(total);

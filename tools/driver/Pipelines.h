@@ -26,7 +26,8 @@ public:
   /// Applies --disable-pass and MLIR's own options. Call it first.
   Status configure(llvm::ArrayRef<PassList> backends);
 
-  Status run(PassList addPasses, mlir::ModuleOp module);
+  Status run(PassList addPasses, mlir::ModuleOp module) { return run(addPasses, module, options); }
+  Status run(PassList addPasses, mlir::ModuleOp module, const CompileOptions &version);
 
   /// Fails if `result` has, or if any error has been reported.
   [[nodiscard]] Status check(mlir::LogicalResult result) const;
@@ -43,6 +44,9 @@ private:
   mlir::DefaultTimingManager timing;
   mlir::TimingScope total;
 };
+
+/// Applies --load-pass-plugin and --pass-at, for the rest of the process.
+Status loadPlugins(const CompileOptions &options);
 
 FloatMode floatModeOf(const CompileOptions &options);
 

@@ -1,6 +1,7 @@
 #include "tools/lsp/Document.h"
 
 #include "tools/check/Fixer.h"
+#include "tools/project/ProjectFile.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
 namespace dcc::lsp {
@@ -37,10 +38,19 @@ static llvm::IntrusiveRefCntPtr<check::SourceFiles> overlay(const Documents &ope
   return files;
 }
 
+static Result<check::SourceOptions> withProject(check::SourceOptions options) {
+  if (std::string path = DCC_TRY(project::findFile(options.input)); !path.empty())
+    DCC_TRY(project::apply(path, DCC_TRY(project::readFile(path)), options.table()));
+  return options;
+}
+
 check::Outcome Document::checkSafely(check::SourceFiles &sources) {
+  Result<check::SourceOptions> all = withProject(options);
+  if (!all.ok())
+    return {{{.message = all.error().cause}}, {}, check::Outcome::kUnreadable};
   check::Outcome result;
   if (llvm::CrashRecoveryContext().RunSafely(
-          [&] { result = check::checkSource(options, sources, &memo); }))
+          [&] { result = check::checkSource(*all, sources, &memo); }))
     return result;
   memo = {};
   return {{{.message = "internal compiler error: dcc crashed while checking this file"}},

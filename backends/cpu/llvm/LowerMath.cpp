@@ -64,7 +64,8 @@ Value refineCubeRoot(ImplicitLocOpBuilder &b, Value x, Value y) {
 
 class MathLowering {
 public:
-  MathLowering(ModuleOp module, unsigned vectorBits) : symbols(module), vectorBits(vectorBits) {}
+  MathLowering(ModuleOp module, unsigned vectorBits, bool hasLibmvec)
+      : symbols(module), vectorBits(vectorBits), hasLibmvec(hasLibmvec) {}
 
   /// Null if `op` is left to LLVM.
   Value lower(Operation *op) {
@@ -105,9 +106,21 @@ private:
     if (inlined && isFloat)
       return inlined(b, x);
     std::string name = getLibraryName(op).str() + (isFloat ? "f" : "");
-    Value y =
-        isa<VectorType>(x.getType()) ? callVector(b, name, operands) : call(b, name, operands);
+    Value y = !isa<VectorType>(x.getType()) ? call(b, name, operands)
+              : hasLibmvec                  ? callVector(b, name, operands)
+                                            : callEachLane(b, name, operands);
     return isa<math::CbrtOp>(op) ? refineCubeRoot(b, x, y) : y;
+  }
+
+  Value callEachLane(ImplicitLocOpBuilder &b, StringRef name, ValueRange operands) {
+    Value result = operands.front();
+    for (int64_t lane : llvm::seq(cast<VectorType>(result.getType()).getNumElements())) {
+      Value one = call(b, name, llvm::map_to_vector(operands, [&](Value operand) -> Value {
+                         return vector::ExtractOp::create(b, operand, lane);
+                       }));
+      result = vector::InsertOp::create(b, one, result, lane);
+    }
+    return result;
   }
 
   /// Calls libmvec once for each register's worth. A short vector is padded with its own lanes.
@@ -157,6 +170,7 @@ private:
 
   SymbolTable symbols;
   unsigned vectorBits;
+  bool hasLibmvec;
 };
 
 struct LowerMathPass final : impl::LowerMathPassBase<LowerMathPass> {
@@ -167,7 +181,7 @@ struct LowerMathPass final : impl::LowerMathPassBase<LowerMathPass> {
       emitError(getOperation().getLoc(), "vector-bits is 128, 256 or 512");
       return signalPassFailure();
     }
-    MathLowering lowering(getOperation(), vectorBits);
+    MathLowering lowering(getOperation(), vectorBits, libmvec);
     getOperation().walk([&](Operation *op) {
       if (Value lowered = lowering.lower(op)) {
         op->getResult(0).replaceAllUsesWith(lowered);

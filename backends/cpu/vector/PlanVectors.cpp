@@ -7,6 +7,7 @@
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
 #include "passes/analysis/Waiting.h"
+#include "passes/hints/Passes.h"
 #include "runtime/abi/cpu_abi.h"
 
 using namespace mlir;
@@ -169,7 +170,7 @@ struct PlanVectorsPass final : impl::PlanVectorsPassBase<PlanVectorsPass> {
     if (lanes != 0)
       return {lanes, "-O0 or --vector-width=1 asks for that", kernel};
     Cost cost = CostModel(variation, getNativeWidth()).of(kernel);
-    if (cost.lane > cost.scalar)
+    if (cost.lane > cost.scalar && !asksFor(kernel, "vectorize"))
       return {1, "its gathers, scatters and atomics would cost more than vectors save", kernel};
     return {getNativeWidth() * chooseParts(variation)};
   }

@@ -15,7 +15,7 @@ using Entries = decltype(runtime::Image::entries);
 /// For a cubin or a report when no GPU is named: the oldest that every recent ptxas knows.
 constexpr char kDefaultArchitecture[] = "sm_75";
 
-Status checkOptions(const CompileOptions &options) {
+Status checkArchitectures(const CompileOptions &options) {
   for (const std::string &name : options.cudaArchitectures)
     if (!isCudaArchitecture(name))
       return Error{ErrorCode::Usage,
@@ -24,11 +24,21 @@ Status checkOptions(const CompileOptions &options) {
   return {};
 }
 
+Status checkOptions(const CompileOptions &options) {
+  if (options.isRelocatable)
+    return Error{ErrorCode::Usage, "the runtime cannot load relocatable code",
+                 "--relocatable is for --emit=cubin, whose output nvlink takes"};
+  if (!options.keepsPtx && options.cudaArchitectures.empty())
+    return Error{ErrorCode::Usage, "--no-ptx would leave no code for CUDA",
+                 "name the GPUs with --arch"};
+  return checkArchitectures(options);
+}
+
 Status checkOneArchitecture(const CompileOptions &options) {
   if (options.cudaArchitectures.size() > 1)
     return Error{ErrorCode::Usage, "a cubin is for one architecture, but --arch names several",
                  "a module holds several: -o FILE.dcm --backends=cuda"};
-  return checkOptions(options);
+  return checkArchitectures(options);
 }
 
 bool wantsLines(const CompileOptions &options) { return options.lineInfo || options.debugInfo; }
@@ -60,7 +70,7 @@ Result<std::string> toPtx(const Lowered &lowered, StringRef architecture) {
     DCC_TRY(lowered.pipelines.check(failure()));
   TimingScope scope = lowered.pipelines.time("LLVM");
   return lowered.take(emitPtx(lowered.module, architecture, CudaToolkit(lowered.options.cudaPath),
-                              lowered.options.optLevel));
+                              {lowered.options.optLevel, lowered.options.unrolls}));
 }
 
 void report(const Entries &entries, const Cubin &cubin, std::string_view architecture) {
@@ -79,9 +89,9 @@ Result<std::string> toCubin(const Lowered &lowered, StringRef ptx,
                             const std::string &architecture) {
   const CompileOptions &options = lowered.options;
   TimingScope scope = lowered.pipelines.time("ptxas");
-  llvm::Expected<Cubin> cubin =
-      CudaToolkit(options.cudaPath)
-          .assemble(ptx, architecture, options.optLevel, wantsLines(options));
+  llvm::Expected<Cubin> cubin = CudaToolkit(options.cudaPath)
+                                    .assemble(ptx, architecture, options.optLevel,
+                                              wantsLines(options), options.isRelocatable);
   if (!cubin)
     return Error{ErrorCode::Unsupported, llvm::toString(cubin.takeError())};
   if (options.verbose)
@@ -129,13 +139,23 @@ Result<std::vector<runtime::Image>> buildImages(const Lowered &lowered) {
   }
   if (images.size() == 1)
     reportOnly(lowered, ptx.bytes);
+  if (!lowered.options.keepsPtx)
+    images.erase(images.begin());
   return images;
+}
+
+std::vector<std::string> listTools(const CompileOptions &options) {
+  return CudaToolkit(options.cudaPath).listCandidates();
 }
 
 } // namespace
 
-extern const Backend kCudaBackend = {"cuda", addPasses<true>, buildImages, checkOptions};
-extern const EmitKind kPtxText = {"ptx", addPasses<false>, emitPtxText, checkOptions};
+extern const Backend kCudaBackend = {.name = "cuda",
+                                     .addPasses = addPasses<true>,
+                                     .buildImages = buildImages,
+                                     .checkOptions = checkOptions,
+                                     .listTools = listTools};
+extern const EmitKind kPtxText = {"ptx", addPasses<false>, emitPtxText, checkArchitectures};
 extern const EmitKind kCubin = {"cubin", addPasses<false>, emitCubin, checkOneArchitecture};
 
 } // namespace dcc::driver
