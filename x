@@ -12,11 +12,13 @@ usage: ./x COMMAND
   test [PATH...]     run every test, or the given files, folders or Bazel targets
   bench [-k NAME]    time dcc beside ISPC, OpenCL's CPU drivers and OpenMP
   bench ring [cuda]  time ring kernels beside Boost's queue and a bare ping-pong, and stress them
+  bench launch       time a small launch from C++ and from Python, and a cached dcc run
   pack DIR [FLAG]    make a folder that tests and times the CUDA backend on a machine with a GPU
   lint [FILE...]     run the formatters' checks and the linters; write compile_commands.json
   format             reformat every source file
   docs               regenerate docs/reference
-  install PREFIX     install the tools, the runtime library and the headers under PREFIX
+  install PREFIX     install the tools, the runtime, the headers, the build rules and Python's package
+  package [DIR [KIND]]  write a deb and a wheel, or the one KIND, to DIR (default: out)
 END
 }
 
@@ -27,6 +29,8 @@ BUILD_PACKAGES=(
   glslang-tools libspirv-cross-c-shared-dev libvulkan-dev spirv-headers spirv-tools libeditorconfig-dev
   libboost-dev libclang-rt-22-dev
 )
+INSTALL_PACKAGES=(libstdc++-12-dev-arm64-cross python3-dev)
+TEST_PACKAGES=(cmake gdb git make ninja-build pkg-config python3-venv qemu-user strace)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 git shellcheck)
 BENCH_PACKAGES=(libomp-22-dev time)
 
@@ -146,8 +150,10 @@ need_linters() {
 # Building and running
 
 x_setup() {
-  need_debian "${BUILD_PACKAGES[@]}"
+  need_debian "${BUILD_PACKAGES[@]}" "${INSTALL_PACKAGES[@]}"
   need_bazel
+  # For a checkout that is about to go: leaves no server and no build tree behind.
+  [[ ! ${DCC_BUILD_ONCE-} ]] || BAZEL+=(--batch "--output_base=$SCRATCH/bazel")
 }
 
 x_build() {
@@ -176,7 +182,18 @@ bench_rings() {
   done
 }
 
+bench_launches() {
+  build_prefix
+  "${BAZEL[@]}" build //test/bench:launch //test/cuda/driver:libcuda.so.1
+  PYTHONPATH=$PREFIX/lib/python3/dist-packages "$PYTHON" test/bench/launch.py \
+    bazel-bin/test/bench/launch bazel-bin/test/cuda/driver "$PREFIX/bin/dcc"
+}
+
 x_bench() {
+  if [[ ${1-} == launch ]]; then
+    bench_launches
+    return
+  fi
   if [[ ${1-} == ring ]]; then
     bench_rings "${2-cpu}"
     return
@@ -198,14 +215,28 @@ x_pack() {
   PYTHONPATH=test/execution "$PYTHON" test/gpu/pack.py --nvcc "$CUDA_HOME/bin/nvcc" "$folder" "${@:2}"
 }
 
+build_prefix() {
+  x_setup
+  "${BAZEL[@]}" build //tools/package:prefix
+  PREFIX=$ROOT/bazel-bin/tools/package/prefix
+}
+
 x_install() {
   (($# == 1)) || misuse "install takes one prefix"
-  local prefix
-  prefix=$(from_caller "$1")
-  x_build
-  install -vD -t "$prefix/bin" "${TOOLS[@]/#/bazel-bin/tools/}"
-  install -vD -t "$prefix/lib" bazel-bin/runtime/api/libdcc-runtime.so
-  install -vD -m 644 -t "$prefix/include/dotcompute" {frontend,runtime}/include/dotcompute/*
+  local destination
+  destination=$(from_caller -- "$1")
+  build_prefix
+  "$PYTHON" tools/package/packages.py install "$PREFIX" "$destination"
+}
+
+x_package() {
+  [[ $# -le 2 && ${2-deb} =~ ^(deb|wheel)$ ]] || misuse "package takes a folder, and deb or wheel"
+  local folder kind
+  folder=$(from_caller -- "${1-$ROOT/out}")
+  build_prefix
+  for kind in ${2-deb wheel}; do
+    "$PYTHON" tools/package/packages.py "$kind" "$PREFIX" "$folder"
+  done
 }
 
 # Resolves a path that the user typed, before this script changed directory.
@@ -229,6 +260,9 @@ x_test() {
   need_cuda
   need_vulkan
   need_opencl
+  need_debian "${TEST_PACKAGES[@]}"
+  DCC_BAZEL=$(printf '%q ' "${BAZEL[@]}")
+  export DCC_BAZEL
   local targets=() path found status=0
   for path; do
     found=$(tests_of "$path")
@@ -237,7 +271,13 @@ x_test() {
   done
   "${BAZEL[@]}" test --keep_going --test_summary=terse --build_event_json_file="$SCRATCH/events" \
     "${targets[@]:-//...}" || status=$?
-  "$PYTHON" tools/bazel/count_tests.py "$SCRATCH/events"
+  # It runs Bazel on a workspace of its own, and so is no Bazel test.
+  local outcome=()
+  if (($# == 0)); then
+    test/package/from_clone.sh && outcome=(0) || outcome=($?)
+    [[ ${outcome[0]} =~ ^(0|77)$ ]] || status=1
+  fi
+  "$PYTHON" tools/bazel/count_tests.py "$SCRATCH/events" "${outcome[@]}"
   return "$status"
 }
 
@@ -355,12 +395,12 @@ CALLER=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 ROOT=$PWD
 SCRATCH=$(mktemp -d)
-trap 'rm -rf "$SCRATCH"' EXIT
+trap 'chmod -R u+w "$SCRATCH" && rm -rf "$SCRATCH"' EXIT
 export PYTHONDONTWRITEBYTECODE=1 RUFF_NO_CACHE=true
 
 case ${1-} in
 help | -h | --help) usage ;;
-test | bench | pack | lint | format | install) "x_$1" "${@:2}" ;;
+test | bench | pack | lint | format | install | package) "x_$1" "${@:2}" ;;
 setup | build | demo | docs)
   (($# == 1)) || misuse "$1 takes no arguments"
   "x_$1"

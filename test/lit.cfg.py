@@ -37,4 +37,6 @@ for name, value in os.environ.items():
 # Debian's interpreter is the one that has Debian's numpy.
 config.substitutions.append(("%python", "/usr/bin/python3"))
 config.substitutions.append(("%root", str(root)))
+config.substitutions.append(("%prefix", str(root / "tools/package/prefix")))  # as installed
+config.substitutions.append(("%bazel", os.environ.get("DCC_BAZEL", "bazel")))  # ./x test sets it
 config.substitutions.append(("%cuda", f"env LD_LIBRARY_PATH={root}/test/cuda/driver"))

@@ -19,6 +19,7 @@ KERNEL_COMMAND = [
     f"-isystem{Path('frontend/include').absolute()}",
     "-c",
 ]
+REPEATS = {"-fsanitize=thread", "--target=aarch64-linux-gnu"}
 # A lit test that expects an error, holds several files or needs macros is no program as it stands.
 NOT_A_PROGRAM = re.compile(r"expected-error|error:|RUN:.*(\bnot |split-file| -[DI])")
 
@@ -29,8 +30,8 @@ def compiled_by_bazel(actions: Path) -> dict[Path, list[str]]:
         arguments = action["arguments"]
         at = arguments.index("-c") + 1
         source = Path(arguments[at])
-        # Generated sources are not in the workspace, and sanitized builds repeat others.
-        if source.exists() and "-fsanitize=thread" not in arguments:
+        # Generated sources are not in the workspace, and some builds repeat others.
+        if source.exists() and REPEATS.isdisjoint(arguments):
             commands[source] = arguments[:at]
     return commands
 

@@ -1,7 +1,8 @@
 """Prints the tally of a `bazel test` run, from the file of its --build_event_json_file.
 
 A test that reports its cases in JUnit XML counts once for each. Bazel's own summary cannot show
-that a case was skipped, so the reasons are listed here.
+that a case was skipped, so the reasons are listed here. Any further argument is the exit status
+of a test that ran outside Bazel: 77 if it was skipped.
 """
 
 import json
@@ -45,6 +46,10 @@ def main() -> None:
             else:
                 passed += 1
         failed += max(failures, result["status"] != "PASSED")
+    for status in sys.argv[2:]:
+        passed += status == "0"
+        failed += status not in ("0", "77")
+        skipped.update(["a test outside Bazel, which has said why"] if status == "77" else [])
     for reason, count in skipped.items():
         print(f"skipped {count}: {reason}")
     print(f"{passed} passed, {failed + len(without_result)} failed, {skipped.total()} skipped")

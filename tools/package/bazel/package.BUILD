@@ -1,0 +1,1 @@
+# The package of repository.bzl and defs.bzl.
