@@ -1,6 +1,8 @@
 workspace(name = "dcc")
 
-# Nothing is downloaded: every repository is a Debian package that ./x installs.
+load("//third_party:installed.bzl", "installed_repository")
+
+# Nothing is downloaded: every repository is a package that ./x installs.
 
 local_repository(
     name = "rules_cc",
@@ -22,4 +24,16 @@ new_local_repository(
     name = "llvm",
     build_file = "//third_party:llvm.BUILD",
     path = "/usr/lib/llvm-22",
+)
+
+installed_repository(
+    name = "tree_sitter",
+    build_file = "//third_party:tree_sitter.BUILD",
+    folder = "tree-sitter",
+)
+
+installed_repository(
+    name = "csharp_grammar",
+    build_file = "//third_party:csharp_grammar.BUILD",
+    folder = "csharp-grammar",
 )

@@ -27,7 +27,7 @@ BUILD_PACKAGES=(
   libmlir-22-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools
   libgtest-dev libgmock-dev nlohmann-json3-dev opencl-c-headers python3-numpy python3-pil zlib1g-dev
   glslang-tools libspirv-cross-c-shared-dev libvulkan-dev spirv-headers spirv-tools libeditorconfig-dev
-  libboost-dev libclang-rt-22-dev
+  libboost-dev libclang-rt-22-dev python3-pip
 )
 INSTALL_PACKAGES=(libstdc++-12-dev-arm64-cross python3-dev)
 TEST_PACKAGES=(cmake gdb git make ninja-build pkg-config python3-venv qemu-user strace)
@@ -41,6 +41,12 @@ POCL_CONDA=(pocl-cpu=7.1)
 ISPC_CONDA=(ispc)
 CUDA_CONDA=(cuda-nvcc-impl=13.0)
 VULKAN_CONDA=(mesa-lavapipe=26.2 spirv-tools=2026)
+TREE_SITTER_CONDA=(libtree-sitter=0.26.9)
+DOTNET_CONDA=(dotnet-sdk=10.0)
+
+# From PyPI, where the grammar's makers publish it.
+CSHARP_GRAMMAR="tree-sitter-c-sharp==0.25.1 \
+--hash=sha256:cadfcbc286e8f045e1a7dbea5c6797cd734f85c53d11345b0fff01f92a710649"
 
 BAZEL_VERSION=7.7.1
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/dcc-dev
@@ -80,6 +86,18 @@ need_conda() {
   rm -rf "$prefix"
   "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
   echo "$*" >"$prefix/.complete"
+}
+
+# need_wheel NAME REQUIREMENT: makes $CACHE/NAME a folder that holds that wheel's files.
+need_wheel() {
+  local folder=$CACHE/$1
+  [[ $(cat "$folder/.complete" 2>/dev/null) != "$2" ]] || return 0
+  say "installing from PyPI into $folder: ${2%% *}"
+  rm -rf "$folder"
+  echo "$2" >"$SCRATCH/requirements"
+  "$PYTHON" -m pip install --quiet --no-deps --only-binary=:all: --root-user-action=ignore \
+    --target "$folder" --requirement "$SCRATCH/requirements" >&2
+  echo "$2" >"$folder/.complete"
 }
 
 download_bazel() {
@@ -141,6 +159,12 @@ need_opencl() {
   export OCL_ICD_VENDORS=$CACHE/pocl/etc/OpenCL/vendors
 }
 
+# The C# compiler is the reference for C# kernels, and builds the test of their launchers.
+need_dotnet() {
+  need_conda dotnet "${DOTNET_CONDA[@]}"
+  export DCC_DOTNET=$CACHE/dotnet/lib/dotnet/dotnet
+}
+
 need_linters() {
   need_debian "${LINT_PACKAGES[@]}"
   need_conda lint "${LINT_CONDA[@]}"
@@ -151,6 +175,8 @@ need_linters() {
 
 x_setup() {
   need_debian "${BUILD_PACKAGES[@]}" "${INSTALL_PACKAGES[@]}"
+  need_conda tree-sitter "${TREE_SITTER_CONDA[@]}"
+  need_wheel csharp-grammar "$CSHARP_GRAMMAR"
   need_bazel
   # For a checkout that is about to go: leaves no server and no build tree behind.
   [[ ! ${DCC_BUILD_ONCE-} ]] || BAZEL+=(--batch "--output_base=$SCRATCH/bazel")
@@ -263,6 +289,7 @@ x_test() {
   need_debian "${TEST_PACKAGES[@]}"
   DCC_BAZEL=$(printf '%q ' "${BAZEL[@]}")
   export DCC_BAZEL
+  need_dotnet
   local targets=() path found status=0
   for path; do
     found=$(tests_of "$path")

@@ -31,7 +31,7 @@ config.environment.update(
 )
 
 for name, value in os.environ.items():
-    if name.startswith(("VK_", "OCL_")) or name == "DCC_SPIRV_VAL":  # from .bazelrc and ./x test
+    if name.startswith(("VK_", "OCL_")) or name in ("DCC_SPIRV_VAL", "DCC_DOTNET"):  # from ./x test
         config.environment[name] = value
 
 # Debian's interpreter is the one that has Debian's numpy.
