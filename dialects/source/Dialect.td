@@ -36,7 +36,8 @@ def Source_Locations : TypedArrayAttrBase<LocationAttr, "locations">;
 let cppNamespace = "::dcc::source" in {
 
 def Source_Language : I32EnumAttr<"InputLanguage", "a source language", [
-  I32EnumAttrCase<"Cpp", 0, "cpp">
+  I32EnumAttrCase<"Cpp", 0, "cpp">,
+  I32EnumAttrCase<"CSharp", 1, "csharp">
 ]>;
 
 def Source_Defect : I32EnumAttr<"Defect", "why the host cannot pass a type", [

@@ -124,13 +124,14 @@ def Source_DeclarationOp : Source_Fact<"declaration", "FunctionOp"> {
     | `qualifiers` | what a static member cannot have; absent if it cannot be static |
     | `marker` | the kernel attribute, if another can follow it in its list |
     | `order` | the argument of the consistency attribute, if it is `ordered` |
+    | `suspensions` | what makes it a coroutine, if removing that changes no result |
 
     The first declaration comes first.
   }];
   let arguments = (ins Source_RangeAttr:$start, Source_RangeAttr:$specifiers,
                        Source_Range:$result_type, Source_Range:$next_parameter,
                        Source_Range:$qualifiers, Source_Range:$marker, Source_Range:$order,
-                       UnitAttr:$ordered, UnitAttr:$definition);
+                       UnitAttr:$ordered, UnitAttr:$definition, Source_Ranges:$suspensions);
 }
 
 def Source_ReturnOp : Source_Fact<"return", "FunctionOp"> {
@@ -209,6 +210,15 @@ def Source_SubscriptOp : Source_Fact<"subscript", "StatementOp"> {
                        UnitAttr:$pure, UnitAttr:$loose, UnitAttr:$unsigned_index,
                        UnitAttr:$leading, UnitAttr:$target, Source_Range:$read,
                        OptionalAttr<StrAttr>:$zero, UnitAttr:$tight, UnitAttr:$needed);
+}
+
+def Source_AmbiguousIdOp : Source_Fact<"ambiguous_id", "FactsOp"> {
+  let summary = "A name for the thread's index in the launch, which some take for that in the block";
+  let description = [{
+    It has the location of the `dotcompute.thread_id` that it stands for. `local` is the name that
+    could take the place of `range` to give the index in the block.
+  }];
+  let arguments = (ins Source_RangeAttr:$range, StrAttr:$local);
 }
 
 def Source_UpdateOp : Source_Fact<"update", "StatementOp"> {

@@ -41,6 +41,7 @@ void buildCheckPipeline(OpPassManager &pm, const CheckOptions &options) {
   addRule(101, createCheckBarriersPass());
   addRule(102, createCheckRacesPass());
   addRule(103, createCheckSpinsPass());
+  addRule(104, createCheckLocalIdsPass());
 
   pm.addNestedPass<KernelOp>(createHoistInvariantsPass());
   pm.addNestedPass<KernelOp>(createCSEPass());

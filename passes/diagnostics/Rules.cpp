@@ -19,6 +19,7 @@ static constexpr Rule kRules[] = {
     {101, "DC101", "Some threads skip a barrier", Rule::Error, Rule::Ordinary, 1},
     {102, "DC102", "Data race", Rule::Warning, Rule::Ordinary, 1},
     {103, "DC103", "Spin-wait under relaxed consistency", Rule::Warning, Rule::Ordinary, 1},
+    {104, "DC104", "ThreadId is used as the index in the block", Rule::Error, Rule::Ordinary, 1},
 };
 
 llvm::ArrayRef<Rule> getRules() { return kRules; }

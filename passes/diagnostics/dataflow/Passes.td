@@ -62,6 +62,13 @@ def CheckSpinsPass : Pass<"dc-check-spins", "::dcc::KernelOp"> {
   }];
 }
 
+def CheckLocalIdsPass : Pass<"dc-check-local-ids", "::dcc::KernelOp"> {
+  let summary = "DC104: reports the index in the launch where the index in the block is meant";
+  let description = [{
+    Judges only the reads that have a `dcsource.ambiguous_id`. Run it before CSE merges them.
+  }];
+}
+
 def PrintIndicesPass : Pass<"dc-print-indices", "::dcc::KernelOp"> {
   let summary = "Reports each access's offset in bytes, and its guards, in each case of the range analysis";
 }

@@ -124,8 +124,8 @@ private:
     auto part = [&](unsigned begin, unsigned end) {
       return editor.read(RangeAttr::get(range.getContext(), range.getPath(), begin, end));
     };
-    return {spell(editor.spellings.ifWithVariable,
-                  spell("{0} {1} = {2}", editor.spellings.integer, index, value), spellTest(true)),
+    return {spell(editor.spellings.ifWithVariable, editor.spellings.integer, index, value,
+                  spellTest(true)),
             part(range.getBegin(), written.getBegin()) + index +
                 part(written.getEnd(), range.getEnd())};
   }

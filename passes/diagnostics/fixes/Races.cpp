@@ -71,7 +71,7 @@ static void setOrder(Editor &editor, DeclarationOp declaration) {
     editor.insertAfter(marker, ", " + spell(spellings.consistencyItem, spellings.releaseAcquire));
   else
     editor.insertBefore(declaration.getSpecifiers(),
-                        spell(spellings.consistencyList, spellings.releaseAcquire) + " ");
+                        spell(spellings.consistencyList, spellings.releaseAcquire));
 }
 
 std::optional<Fix> orderAccesses(KernelOp kernel) {

@@ -27,9 +27,8 @@ static void storeReturned(Editor &editor, source::ReturnOp exit, StringRef span,
   if (!exit.getPure() || exit.getLoose()) {
     // Every thread must compute it, even one with nowhere to store it.
     std::string name = editor.findFreshName("value", range);
-    std::string declaration =
-        spell("{0} {1} = {2}", type, name, editor.read(exit.getValue(), exit.getLoose()));
-    head = spell(editor.spellings.ifWithVariable, declaration, condition);
+    head = spell(editor.spellings.ifWithVariable, type, name,
+                 editor.read(exit.getValue(), exit.getLoose()), condition);
     value = name;
   }
   std::string store = spell("{0}[{1}] = {2};", span, index, value);
@@ -77,6 +76,20 @@ std::optional<Fix> makeStatic(FunctionOp function) {
       editor.replace(qualifiers, "");
   }
   return editor.finish("Make '" + function.getFunctionName() + "' static");
+}
+
+std::optional<Fix> makeSynchronous(FunctionOp function) {
+  if (!isSelfContained(function))
+    return std::nullopt;
+  Editor editor(function);
+  for (DeclarationOp declaration : function.getOps<DeclarationOp>()) {
+    if (!declaration.getSuspensions())
+      return std::nullopt;
+    editor.replace(declaration.getResultTypeAttr(), "void");
+    for (RangeAttr suspension : declaration.getSuspensionsAttr().getAsRange<RangeAttr>())
+      editor.replace(suspension, "");
+  }
+  return editor.finish("Make '" + function.getFunctionName() + "' synchronous");
 }
 
 std::optional<Fix> passAsSpan(ParameterOp parameter) {

@@ -21,6 +21,9 @@ std::optional<Fix> passAsSpan(source::ParameterOp parameter);
 /// DC005: removes the `marks` of `fact`, which may be null.
 std::optional<Fix> makeWritable(mlir::Operation *fact, llvm::StringRef span, mlir::ArrayAttr marks);
 
+/// DC008: removes what suspends it.
+std::optional<Fix> makeSynchronous(source::FunctionOp function);
+
 /// DC012: adds a comment for the author to fill in.
 std::optional<Fix> addComment(source::FunctionOp function);
 

@@ -2,27 +2,50 @@
 
 namespace dcc {
 
-/// In the order of `source::InputLanguage`.
-static constexpr Spellings kSpellings[] = {{
+static constexpr Spellings kCpp = {
     .kernelAttribute = "[[dc::kernel]]",
     .spanName = "dc::span",
     .span = "dc::span<{0}>",
     .writableMark = "",
     .size = "{0}.size()",
     .integer = "int",
-    .threadId = "dc::thread_id().{0}",
-    .blockDim = "dc::block_dim().{0}",
-    .gridDim = "dc::grid_dim().{0}",
+    .threadId = {"dc::thread_id().x", "dc::thread_id().y", "dc::thread_id().z"},
+    .blockDim = {"dc::block_dim().x", "dc::block_dim().y", "dc::block_dim().z"},
+    .gridDim = {"dc::grid_dim().x", "dc::grid_dim().y", "dc::grid_dim().z"},
     .barrier = "dc::barrier();",
     .blockBarrier = "dc::barrier(dc::scope::block);",
     .atomic = "dc::atomic_{0}({1}, {2})",
     .releaseAcquire = "dc::order::release_acquire",
     .consistencyItem = "dc::consistency({0})",
-    .consistencyList = "[[dc::consistency({0})]]",
+    .consistencyList = "[[dc::consistency({0})]] ",
     .summaryComment = "/// TODO: Say what {0} does.",
     .parameterComment = "/// \\param {0} TODO",
-    .ifWithVariable = "if ({0}; {1})",
-}};
+    .ifWithVariable = "if ({0} {1} = {2}; {3})",
+};
+
+static constexpr Spellings kCSharp = {
+    .kernelAttribute = "[Kernel]",
+    .spanName = "Span<T>",
+    .span = "Span<{0}>",
+    .writableMark = "Span",
+    .size = "{0}.Length",
+    .integer = "int",
+    .threadId = {"Kernel.ThreadId.X", "Kernel.ThreadId.Y", "Kernel.ThreadId.Z"},
+    .blockDim = {"Kernel.BlockDim.X", "Kernel.BlockDim.Y", "Kernel.BlockDim.Z"},
+    .gridDim = {"Kernel.GridDim.X", "Kernel.GridDim.Y", "Kernel.GridDim.Z"},
+    .barrier = "Kernel.Barrier();",
+    .blockBarrier = "Kernel.SyncThreads();",
+    .atomic = "Kernel.Atomic{0}(ref {1}, {2})",
+    .releaseAcquire = "MemoryConsistencyModel.ReleaseAcquire",
+    .consistencyItem = "MemoryConsistency = {0}",
+    .consistencyList = "(MemoryConsistency = {0})",
+    .summaryComment = "/// <summary>TODO: Say what {0} does.</summary>",
+    .parameterComment = "/// <param name=\"{0}\">TODO</param>",
+    .ifWithVariable = "if (({0})({2}) is var {1} && {3})",
+};
+
+/// In the order of `source::InputLanguage`.
+static constexpr Spellings kSpellings[] = {kCpp, kCSharp};
 
 const Spellings &getSpellings(mlir::Operation *op) {
   source::FactsOp facts = source::findFacts(op);

@@ -5,6 +5,9 @@
 
 namespace dcc {
 
+/// One spelling for each of x, y and z.
+using AxisSpellings = std::array<const char *, 3>;
+
 /// `{0}` and `{1}` are as in `llvm::formatv`.
 struct Spellings {
   const char *kernelAttribute;
@@ -16,8 +19,7 @@ struct Spellings {
   /// Of the span.
   const char *size;
   const char *integer;
-  /// Of an axis, `x`, `y` or `z`.
-  const char *threadId, *blockDim, *gridDim;
+  AxisSpellings threadId, blockDim, gridDim;
   const char *barrier, *blockBarrier;
   /// Of the kind, the target and the amount.
   const char *atomic;
@@ -26,7 +28,7 @@ struct Spellings {
   const char *consistencyItem, *consistencyList;
   /// Of the name of the function, and of a parameter.
   const char *summaryComment, *parameterComment;
-  /// The head of an `if`, of a declaration and a condition.
+  /// The head of an `if`, of a variable's type, name and value, and a condition.
   const char *ifWithVariable;
 };
 

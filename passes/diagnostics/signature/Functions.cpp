@@ -139,8 +139,11 @@ struct CheckCoroutinePass final : impl::CheckCoroutinePassBase<CheckCoroutinePas
   void runOnOperation() override {
     for (FunctionOp kernel : findKernels(getOperation()))
       if (kernel.getCoroutine())
-        Report{8, kernel.getLoc(),
-               "a kernel runs to its end, but " + nameOf(kernel) + " is a coroutine"}
+        Report{8,
+               kernel.getLoc(),
+               "a kernel runs to its end, but " + nameOf(kernel) + " is a coroutine",
+               {},
+               makeSynchronous(kernel)}
             .emit(kernel);
   }
 };
