@@ -1,0 +1,342 @@
+#include "frontend/csharp/emit/ModuleEmitter.h"
+#include "dialects/dotcompute/Ops.h"
+#include "frontend/csharp/emit/FunctionEmitter.h"
+
+using mlir::Value;
+
+namespace dcc::csharp {
+
+mlir::Location locate(mlir::MLIRContext &context, Position position) {
+  if (!position.file || position.file->isLibrary)
+    return mlir::UnknownLoc::get(&context);
+  auto [line, column] = position.file->findLineAndColumn(position.offset);
+  return mlir::FileLineColLoc::get(&context, position.file->path, line, column);
+}
+
+mlir::Type scalarType(mlir::MLIRContext &context, const Type *type) {
+  mlir::Builder builder(&context);
+  switch (type->kind) {
+  case Type::Bool:
+    return builder.getI1Type();
+  case Type::Half:
+    return builder.getF16Type();
+  case Type::Float:
+    return builder.getF32Type();
+  case Type::Double:
+    return builder.getF64Type();
+  case Type::Queue:
+    return PointerType::get(&context);
+  default:
+    return builder.getIntegerType(8 * type->size);
+  }
+}
+
+namespace {
+
+/// As the host sees it.
+mlir::Type dataType(mlir::MLIRContext &context, const Type *type) {
+  if (type->underlying()->isInteger() && !type->isSigned())
+    return mlir::IntegerType::get(&context, 8 * type->size, mlir::IntegerType::Unsigned);
+  if (!type->isAggregate())
+    return scalarType(context, type);
+  llvm::SmallVector<FieldAttr> fields;
+  int64_t end = 0;
+  std::multimap<int64_t, Field> ordered;
+  for (const Field &field : type->fields)
+    ordered.emplace(field.offset, field);
+  // Of fields that overlap, the host sees the first.
+  for (const Field &field : llvm::make_second_range(ordered)) {
+    if (field.offset < end)
+      continue;
+    mlir::Type inner = dataType(context, field.type);
+    if (field.count)
+      inner = ArrayType::get(&context, field.count, inner);
+    fields.push_back(
+        FieldAttr::get(&context, mlir::StringAttr::get(&context, field.name), inner, field.offset));
+    end = field.offset + sizeOf(inner);
+  }
+  std::string name = type->arguments.empty() ? type->declaration->fullName : type->name;
+  for (size_t dot = 0; (dot = name.find('.')) != std::string::npos;)
+    name.replace(dot, 1, "::");
+  return StructType::get(&context, mlir::StringAttr::get(&context, name), type->size,
+                         type->alignment, fields);
+}
+
+class KernelEmitter {
+public:
+  KernelEmitter(ModuleEmitter &module, const Kernel &kernel)
+      : module(module), kernel(kernel), function(*kernel.function), builder(&module.context) {}
+
+  KernelOp run() {
+    declareParameters();
+    auto op = KernelOp::create(builder, locate(module.context, function.member->position()),
+                               kernel.name, types);
+    op.setAllArgAttrs(attributes);
+    for (auto [argument, location] : llvm::zip(op.getArguments(), locations))
+      argument.setLoc(location);
+    applySettings(op);
+    define(op);
+    return op;
+  }
+
+private:
+  [[nodiscard]] bool isPerMessage() const {
+    return kernel.style == Kernel::PerMessage || kernel.style == Kernel::PerElement;
+  }
+
+  void add(mlir::Type type, StringRef name, const Node *node, mlir::NamedAttrList list = {}) {
+    list.set(KernelOp::kNameAttr, builder.getStringAttr(name));
+    types.push_back(type);
+    attributes.push_back(list.getDictionary(&module.context));
+    locations.push_back(locate(module.context, node->position()));
+  }
+
+  void addQueue(const Type *message, StringRef name, const Node *node) {
+    add(SpanType::get(&module.context, dataType(module.context, message), false), name, node,
+        {builder.getNamedAttr(KernelOp::kQueueAttr, builder.getStringAttr(directionOf(message)))});
+  }
+
+  void declareParameters() {
+    for (auto [index, parameter] : llvm::enumerate(function.parameters)) {
+      const Variable *variable = parameter.variable;
+      const Type *type = variable->type;
+      if (isPerMessage() && index == kernel.message)
+        addQueue(type->kind == Type::Span ? type->element : type, "incoming", variable->node);
+      else if (kernel.style == Kernel::PerElement || (type->kind == Type::Queue && !type->element))
+        continue;
+      else if (type->kind == Type::Queue)
+        addQueue(type->element, variable->name, variable->node);
+      else if (type->kind == Type::Span)
+        add(SpanType::get(&module.context, dataType(module.context, type->element),
+                          type->isReadOnly),
+            variable->name, variable->node);
+      else if (dataType(module.context, type).isUnsignedInteger())
+        add(scalarType(module.context, type), variable->name, variable->node,
+            {builder.getNamedAttr(KernelOp::kUnsignedAttr, builder.getUnitAttr())});
+      else
+        add(dataType(module.context, type), variable->name, variable->node);
+    }
+    if (kernel.reply)
+      addQueue(kernel.reply, "outgoing", function.node->get("name"));
+  }
+
+  mlir::Attribute convert(const Kernel::Setting &setting) {
+    if (const auto *count = std::get_if<int32_t>(&setting))
+      return builder.getI32IntegerAttr(*count);
+    if (const auto *name = std::get_if<std::string>(&setting))
+      return builder.getStringAttr(*name);
+    const auto *names = std::get_if<std::vector<std::string>>(&setting);
+    if (!names)
+      return builder.getUnitAttr();
+    llvm::SetVector<StringRef> distinct(names->begin(), names->end());
+    return builder.getStrArrayAttr(distinct.getArrayRef());
+  }
+
+  template <class Attribute>
+  Attribute take(StringRef name) {
+    return llvm::cast_if_present<Attribute>(settings.erase(name));
+  }
+
+  template <class Enum>
+  Enum take(StringRef name, Enum otherwise) {
+    auto value = take<mlir::StringAttr>(name);
+    return value ? *symbolizeEnum<Enum>(value.getValue()) : otherwise;
+  }
+
+  int32_t takeCount(StringRef name, int32_t otherwise) {
+    auto value = take<mlir::IntegerAttr>(name);
+    return value ? static_cast<int32_t>(value.getInt()) : otherwise;
+  }
+
+  RingAttr describeRing(KernelOp op) {
+    auto id = take<mlir::StringAttr>("ring_kernel");
+    RingAttr usual = RingAttr::getDefaults(id ? id : op.getSymNameAttr(),
+                                           take("ring_domain", RingDomain::General));
+    return RingAttr::get(
+        &module.context, usual.getId(), usual.getDomain(), take("ring_mode", usual.getMode()),
+        take("ring_processing", usual.getProcessing()), take("ring_strategy", usual.getStrategy()),
+        takeCount("queue_capacity", usual.getCapacity()),
+        takeCount("batch_size", usual.getBatch()));
+  }
+
+  void applySettings(KernelOp op) {
+    for (const auto &[name, setting] : kernel.settings)
+      settings.set(name, convert(setting));
+    if (!kernel.block.empty())
+      op.setBlockSize(kernel.block);
+    op.setBackendsAttr(take<mlir::ArrayAttr>("backends"));
+    if (auto order = take<mlir::StringAttr>("consistency"))
+      op.setConsistency(symbolizeConsistency(order.getValue()));
+    module.barrier = {};
+    if (auto scope = take<mlir::StringAttr>("barrier_scope");
+        scope && symbolizeScope(scope.getValue()))
+      op.setBarrierScope(symbolizeScope(scope.getValue()));
+    else if (scope)
+      module.barrier = {scope == "named", takeCount("barrier_capacity", 0)};
+    op.setBarrierCapacityAttr(take<mlir::IntegerAttr>("barrier_capacity"));
+    if (kernel.style != Kernel::NoRing)
+      op.setRingAttr(describeRing(op));
+    llvm::SmallVector<mlir::Attribute> native;
+    for (const Kernel::NativeCode &code : kernel.nativeCode)
+      native.push_back(builder.getArrayAttr(
+          {builder.getStringAttr(code.backend), builder.getStringAttr(code.text),
+           mlir::LocationAttr(locate(module.context, code.node->position()))}));
+    if (!native.empty())
+      settings.set("native", builder.getArrayAttr(native));
+    if (!settings.empty())
+      op.setHintsAttr(settings.getDictionary(&module.context));
+  }
+
+  /// What a function takes for `parameter`, given the value of its type.
+  static Value pass(FunctionEmitter &emitter, const Parameter &parameter, Value value) {
+    const Type *type = parameter.variable->type;
+    if (!type->isAggregate() && parameter.passing == Parameter::Value)
+      return value;
+    if (type->isAggregate() && parameter.passing == Parameter::In)
+      return value;
+    Value own = emitter.allocate(type, parameter.variable->name);
+    emitter.store(type, value, own);
+    return own;
+  }
+
+  static Value read(FunctionEmitter &emitter, const Type *type, Value argument) {
+    CodeBuilder &code = emitter.builder;
+    if (type->kind == Type::Struct)
+      return AddressOp::create(code, code.getPointerType(), argument);
+    if (type->kind != Type::Span && type->kind != Type::Queue)
+      return argument;
+    Value data = DataOp::create(code, argument);
+    return type->kind == Type::Queue ? data
+                                     : emitter.makeSpan(type, data, SizeOp::create(code, argument));
+  }
+
+  void handleMessage(FunctionEmitter &emitter, KernelOp op, Value message, Value outgoing) {
+    CodeBuilder &code = emitter.builder;
+    Value reply;
+    llvm::SmallVector<Value> arguments;
+    if (function.result->isAggregate())
+      arguments.push_back(reply = emitter.allocate(function.result));
+    for (auto [index, parameter] : llvm::enumerate(function.parameters)) {
+      const Type *type = parameter.variable->type;
+      Value value;
+      if (kernel.style == Kernel::PerElement) {
+        Value element = emitter.allocate(type->element);
+        if (index == 0)
+          emitter.store(type->element, emitter.load(type->element, message), element);
+        else
+          emitter.clear(type->element, reply = element);
+        value = emitter.makeSpan(type, element, code.constant(code.getI32Type(), 1));
+      } else if (index < kernel.message) {
+        value = outgoing ? outgoing : code.zero(code.getPointerType());
+      } else if (index == kernel.message) {
+        value = emitter.detach(type, emitter.load(type, message));
+      } else {
+        value = read(emitter, type, op.getArgument(index - kernel.message));
+      }
+      arguments.push_back(pass(emitter, parameter, value));
+    }
+    Value returned = code.call(module.require(&function), arguments);
+    if (reply)
+      returned = emitter.load(kernel.reply, reply);
+    if (returned)
+      emitter.store(kernel.reply, returned,
+                    code.element(outgoing, EnqueueOp::create(code, outgoing), kernel.reply->size));
+  }
+
+  void define(KernelOp op) {
+    FunctionEmitter emitter(module, function, op.front());
+    CodeBuilder &code = emitter.builder;
+    if (!isPerMessage()) {
+      llvm::SmallVector<Value> arguments;
+      for (auto [parameter, argument] : llvm::zip(function.parameters, op.getArguments()))
+        arguments.push_back(
+            pass(emitter, parameter, read(emitter, parameter.variable->type, argument)));
+      return emitter.emitBody(arguments, /*isKernel=*/true);
+    }
+    Value incoming = DataOp::create(code, op.getQueue(0));
+    Value outgoing = kernel.reply ? DataOp::create(code, op.getQueue(1)) : Value();
+    Value slot = code.local(sizeof(int32_t), sizeof(int32_t));
+    auto takeMessage = [&] {
+      Value index = TryDequeueOp::create(code, incoming);
+      code.store(index, slot);
+      return code.compare(Relation::GreaterOrEqual, index, code.zero(index.getType()));
+    };
+    auto handle = [&](ControlFlow::Target, ControlFlow::Target) {
+      int64_t size = sizeOf(op.getParameterDataType(0));
+      handleMessage(emitter, op, code.element(incoming, code.load(code.getI32Type(), slot), size),
+                    outgoing);
+    };
+    emitter.flow.loop(takeMessage, handle, nullptr);
+    code.finish(Value());
+  }
+
+  ModuleEmitter &module;
+  const Kernel &kernel;
+  const Function &function;
+  mlir::OpBuilder builder;
+  llvm::SmallVector<mlir::Type> types;
+  llvm::SmallVector<mlir::DictionaryAttr> attributes;
+  llvm::SmallVector<mlir::Location> locations;
+  mlir::NamedAttrList settings;
+};
+
+} // namespace
+
+ModuleEmitter::ModuleEmitter(mlir::MLIRContext &context, Messages &messages, bool isThreadIdLocal)
+    : context(context), messages(messages), isThreadIdLocal(isThreadIdLocal),
+      module(mlir::ModuleOp::create(mlir::UnknownLoc::get(&context))) {
+  CodeBuilder::loadDialects(context);
+}
+
+const llvm::SetVector<const Variable *> &ModuleEmitter::capturesOf(const Function *function) {
+  auto [entry, isNew] = captures.try_emplace(function);
+  if (isNew && function->scope) {
+    llvm::SetVector<const Variable *> all = function->captures;
+    for (const Function::Call &call : function->calls)
+      all.insert_range(capturesOf(call.callee));
+    all.remove_if([&](const Variable *variable) { return variable->owner == function; });
+    entry->second = all;
+  }
+  return entry->second;
+}
+
+mlir::Operation *ModuleEmitter::require(const Function *function) {
+  mlir::Operation *&op = functions[{function, barrier}];
+  if (op)
+    return op;
+  CodeBuilder builder(locate(context, function->member->position()));
+  mlir::Type pointer = builder.getPointerType(), result;
+  llvm::SmallVector<mlir::Type> types;
+  if (function->returnsReference)
+    result = pointer;
+  else if (function->result->isAggregate())
+    types.push_back(pointer);
+  else if (function->result->kind != Type::Void)
+    result = scalarType(context, function->result);
+  types.append(function->self ? 1 : 0, pointer);
+  for (const Parameter &parameter : function->parameters) {
+    const Type *type = parameter.variable->type;
+    bool isByAddress = parameter.passing != Parameter::Value || type->isAggregate();
+    types.push_back(isByAddress ? pointer : scalarType(context, type));
+  }
+  types.append(capturesOf(function).size(), pointer);
+  // No kernel's name has a dot.
+  op = builder.function(function->member->name + "." + std::to_string(functions.size()), types,
+                        result);
+  module->push_back(op);
+  undefined.emplace_back(function, op);
+  return op;
+}
+
+void ModuleEmitter::emitKernel(const Kernel &kernel) {
+  module->push_back(KernelEmitter(*this, kernel).run());
+  while (!undefined.empty()) {
+    auto [function, op] = undefined.back();
+    undefined.pop_back();
+    mlir::Block &entry = op->getRegion(0).front();
+    FunctionEmitter(*this, *function, entry)
+        .emitBody(llvm::to_vector_of<Value>(entry.getArguments()), /*isKernel=*/false);
+  }
+}
+
+} // namespace dcc::csharp
