@@ -1,6 +1,7 @@
 #include "tools/check/Session.h"
 
 #include "mlir/Parser/Parser.h"
+#include "tools/check/CSharpProject.h"
 #include "tools/opt/Registration.h"
 
 using namespace mlir;
@@ -19,6 +20,14 @@ Session::Session() : context(makeRegistry(), MLIRContext::Threading::DISABLED) {
 
 Status Session::read(const SourceOptions &options, SourceFiles &files, FrontendLog *log,
                      std::shared_ptr<Preamble> *preamble) {
+  if (options.language == Language::CSharp) {
+    std::vector<CSharpSource> sources = DCC_TRY(readCSharpSources(options, files));
+    if (log)
+      for (const std::string &path : options.moreInputs)
+        log->headers.push_back({path, 0});
+    module = importCSharp(context, sources, {options.clangArguments, options.isThreadIdLocal});
+    return {};
+  }
   std::string name = options.inputName();
   const SourceFile *file = DCC_TRY(files.readInput(options.input, name));
   if (options.language == Language::Cpp) {

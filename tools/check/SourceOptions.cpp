@@ -83,6 +83,16 @@ cli::OptionTable SourceOptions::table() {
                                             WarningOptions::kHighestLevel, ", not '", text, "'")};
     return {};
   };
+  auto setThreadId = [this](const std::string &meaning) -> Status {
+    if (meaning != "global" && meaning != "local")
+      return Error{ErrorCode::Usage, concat("--thread-id is global or local, not '", meaning, "'")};
+    isThreadIdLocal = meaning == "local";
+    return {};
+  };
+  auto setNoWarn = [this](const std::string &list) -> Status {
+    noWarn = noWarn.value_or("") + "," + list;
+    return {};
+  };
   return {
       {Value, "-I", "DIR", "search DIR for headers", forward("-I", clang)},
       {Value, "-isystem", "DIR", "search DIR for system headers", forward("-isystem", clang)},
@@ -93,6 +103,10 @@ cli::OptionTable SourceOptions::table() {
       {Flag, "-w", "", "print no warnings", ignoreAll},
       {Value, "--warning-level", "0..4", "report only the rules up to this level (default: 4)",
        setLevel},
+      {Value, "--thread-id", "global|local", "C#: ThreadId counts in the launch, or in the block",
+       setThreadId},
+      {Value, "--nowarn", "LIST", "C#: the rules to turn off (default: the project's NoWarn)",
+       setNoWarn},
   };
 }
 

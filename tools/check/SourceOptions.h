@@ -9,7 +9,7 @@
 
 namespace dcc::check {
 
-enum class Language : uint8_t { Cpp, Mlir };
+enum class Language : uint8_t { Cpp, CSharp, Mlir };
 
 struct WarningOptions {
   static constexpr int kHighestLevel = 4;
@@ -32,6 +32,13 @@ struct SourceOptions {
   /// -I, -D, -W and the like, for the C++ frontend.
   std::vector<std::string> clangArguments;
   WarningOptions warnings;
+
+  /// The other files of a C# compilation.
+  std::vector<std::string> moreInputs;
+  /// In C#, `ThreadId` is the index in the block.
+  bool isThreadIdLocal = false;
+  /// If given, it stands for the `NoWarn` of a C# file's project.
+  std::optional<std::string> noWarn;
 
   /// The options, which write to this object.
   cli::OptionTable table();

@@ -52,11 +52,13 @@ static Option::Action setList(std::string_view option, std::vector<std::string> 
 
 static cli::OptionTable sourceOptions(CompileOptions &options) {
   auto setLanguage = [&](const std::string &name) {
-    options.language = name == "mlir" ? Language::Mlir : Language::Cpp;
+    options.language = name == "mlir" ? Language::Mlir
+                       : name == "cs" ? Language::CSharp
+                                      : Language::Cpp;
     options.hasExplicitLanguage = true;
   };
-  return cli::combine({{Value, "-x", "c++|mlir", "the language (default: by the extension)",
-                        oneOf("-x ", {"c++", "cpp", "mlir"}, setLanguage)}},
+  return cli::combine({{Value, "-x", "c++|cs|mlir", "the language (default: by the extension)",
+                        oneOf("-x ", {"c++", "cpp", "cs", "mlir"}, setLanguage)}},
                       options.SourceOptions::table());
 }
 
@@ -192,6 +194,8 @@ Status CompileOptions::setInput(const std::string &path) {
                          [](unsigned char c) { return std::tolower(c); });
   if (extension == ".mlir")
     language = Language::Mlir;
+  else if (extension == ".cs")
+    language = Language::CSharp;
   else if (extension.empty())
     return Error{ErrorCode::Usage,
                  concat("'", path, "' is neither a command nor a file with a known extension"),
@@ -201,7 +205,7 @@ Status CompileOptions::setInput(const std::string &path) {
     return Error{
         ErrorCode::Usage,
         concat("cannot compile '", path, "': this dcc has no frontend for ", extension, " files"),
-        "it compiles C++ (.cpp, .cc) and MLIR (.mlir); -x names a file's language"};
+        "it compiles C++ (.cpp, .cc), C# (.cs) and MLIR (.mlir); -x names a file's language"};
   return {};
 }
 

@@ -38,6 +38,9 @@ static std::string_view resolveAlias(std::string_view type) {
 /// One spelling for each name, so that `::f<uint8_t,2>` finds `f<unsigned char, 2>`.
 static std::string normalize(std::string name) {
   std::erase(name, ' ');
+  // As C# writes a scope.
+  for (size_t dot = 0; (dot = name.find('.')) < name.find('<');)
+    name.replace(dot, 1, "::");
   if (name.starts_with("::"))
     name.erase(0, 2);
   for (size_t at = name.find('<'); at != std::string::npos; at = name.find_first_of("<,", at)) {

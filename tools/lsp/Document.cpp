@@ -11,6 +11,8 @@ Document::Document(const llvm::lsp::TextDocumentItem &item, check::SourceOptions
   this->options.input = uri.file();
   if (uri.file().ends_with_insensitive(".mlir"))
     this->options.language = check::Language::Mlir;
+  else if (uri.file().ends_with_insensitive(".cs"))
+    this->options.language = check::Language::CSharp;
 }
 
 /// LLVM's own `applyTo` counts bytes, where the protocol counts UTF-16 code units.
