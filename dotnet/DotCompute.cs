@@ -98,6 +98,7 @@ namespace DotCompute.Generators
     public enum Backend { CPU, CUDA, Metal, OpenCL, Vulkan, Cpu = CPU, Cuda = CUDA }
     public enum BarrierScope { ThreadBlock, Grid, Warp, Tile, System, Named, Threadgroup = ThreadBlock }
     public enum MemoryConsistencyModel { Relaxed, ReleaseAcquire, Sequential }
+    public enum MemoryConsistency { Relaxed, ReleaseAcquire, Sequential }
     public enum MemoryAccessPattern { Sequential, Strided, Random, Coalesced, Tiled }
     [Flags]
     public enum OptimizationHints { None = 0, AggressiveInlining = 1, LoopUnrolling = 2, Vectorize = 4, Prefetch = 8, FastMath = 16, All = 31 }

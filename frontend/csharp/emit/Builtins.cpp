@@ -52,9 +52,14 @@ Value FunctionEmitter::emitShared(const Expr *expr, ArrayRef<Value> sizes) {
     if (!sizes.empty()) {
       Value wanted =
           sizes.size() == 1 ? sizes[0] : builder.arithmetic(Arithmetic::Mul, sizes[0], sizes[1]);
+      Value room = sharedLeft ? sharedLeft : memory.getSize();
+      length = builder.arithmetic(Arithmetic::Div, room, element->size);
       builder.when(builder.compare(Relation::Greater, wanted, length, Sign::Unsigned), [&] {
         builder.trap("the launch gives less shared memory than the kernel asks for");
       });
+      Value first = builder.arithmetic(Arithmetic::Sub, length, wanted);
+      data = builder.element(data, first, element->size);
+      sharedLeft = builder.arithmetic(Arithmetic::Mul, first, element->size);
       length = wanted;
     }
   }

@@ -85,6 +85,8 @@ private:
   llvm::DenseMap<const Node *, ControlFlow::Target> labels;
   ControlFlow::Target returnTarget, breakTarget, continueTarget;
   Value result;
+  /// The bytes of dynamic shared memory that are left. Arrays with a length come from its end.
+  Value sharedLeft;
   bool isKernel = false;
 };
 

@@ -48,7 +48,12 @@ void FunctionEmitter::emitBlock(const Statement *block) {
 }
 
 void FunctionEmitter::emitLoop(const Statement *loop) {
-  auto test = [&] { return loop->value ? emit(loop->value) : builder.boolean(true); };
+  // MLIR drops a loop that writes nothing, and would drop a spin-wait before its loads are ordered.
+  auto test = [&] {
+    Value holds = loop->value ? emit(loop->value) : builder.boolean(true);
+    builder.store(holds, builder.local(1, 1));
+    return holds;
+  };
   auto body = [&](ControlFlow::Target exit, ControlFlow::Target next) {
     llvm::SaveAndRestore breaks(breakTarget, exit), continues(continueTarget, next);
     emit(loop->children[0]);

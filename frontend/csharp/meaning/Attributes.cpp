@@ -152,7 +152,7 @@ private:
     const Expr *given = evaluate(value);
     StringRef wanted = rule.choices.split(' ').first;
     bool isBackend = rule.choices == kBackends && StringRef(given->type->name).contains("Backend");
-    if (given->type->kind != Type::Enum || (given->type->name != wanted && !isBackend)) {
+    if (given->type->kind != Type::Enum || (!wanted.starts_with(given->type->name) && !isBackend)) {
       if (given->kind == Expr::Literal)
         error(value, quote(rule.name) + " takes a " + wanted);
       return {};

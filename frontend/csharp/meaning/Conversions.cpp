@@ -157,10 +157,20 @@ const Expr *Binder::convert(const Expr *expr, const Type *to) {
     return coerce(expr, to);
   if (Function *conversion = findConversion(expr, to, /*isExplicit=*/false))
     return coerce(call(conversion, {expr}, expr->syntax), to);
+  // A `?:` or a `switch` whose own type does not convert lets each arm convert.
+  const Node *node = expr->syntax;
+  if (Operands parts = expr->operands; node->is("conditional_expression", "switch_expression")) {
+    if (expr->kind == Expr::Builtin)
+      return trap(node, to, expr->value.text);
+    if (expr->kind == Expr::Conditional)
+      return conditional(node, parts[0], convert(parts[1], to), convert(parts[2], to));
+    if (expr->kind == Expr::Sequence)
+      return sequence(node, {parts[0], convert(parts[1], to)});
+  }
   bool hasCast = isNumberOrEnum(expr->type) && isNumberOrEnum(to);
   std::string from = expr->kind == Expr::Untyped ? "this" : quote(expr->type->name);
-  return fail(expr->syntax, "cannot convert " + from + " to " + quote(to->name) +
-                                (hasCast ? " without a cast" : ""));
+  return fail(node, "cannot convert " + from + " to " + quote(to->name) +
+                        (hasCast ? " without a cast" : ""));
 }
 
 const Expr *Binder::cast(const Expr *expr, const Type *to, const Node *node) {

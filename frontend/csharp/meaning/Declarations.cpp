@@ -7,6 +7,16 @@ static std::string qualify(StringRef outer, StringRef name) {
   return (outer + (outer.empty() ? "" : ".") + name).str();
 }
 
+static bool isReleasedNamespace(StringRef space) {
+  return space == "DotCompute" || space.starts_with("DotCompute.Generators") ||
+         space.starts_with("DotCompute.Abstractions");
+}
+
+static bool holdsKernel(const Node *node) {
+  return node->text().contains("Kernel]") || node->text().contains("Kernel(") ||
+         llvm::any_of(node->members, holdsKernel);
+}
+
 void Program::addFile(const Node *root) {
   if (!topLevel) {
     topLevel = &declarations.emplace_back();
@@ -34,7 +44,7 @@ void Program::addMembers(const Node *node, Imports *imports, TypeDeclaration *ow
     else if (member->is("class_declaration", "struct_declaration", "record_declaration",
                         "enum_declaration", "interface_declaration"))
       addType(member, imports, owner);
-    else if (member->is("broken") && !member->members.empty())
+    else if (member->is("broken") && llvm::any_of(member->members, holdsKernel))
       messages.error(member->problem->position, member->problem->text);
     else
       addMember(member, imports, owner ? owner : topLevel);
@@ -51,7 +61,7 @@ void Program::addType(const Node *node, Imports *imports, TypeDeclaration *outer
   std::string ownKey = node->name().str() + arity;
   // A copy of the library among the sources has only stand-ins for the intrinsics.
   if (!node->file->isLibrary && !outer && libraryTypes.contains(ownKey) &&
-      StringRef(imports->space).starts_with("DotCompute") &&
+      isReleasedNamespace(imports->space) &&
       libraryTypes[ownKey]->fullName.starts_with("DotCompute") && node->name() != "Kernel")
     return;
   TypeDeclaration *&entry =
@@ -80,7 +90,7 @@ void Program::addType(const Node *node, Imports *imports, TypeDeclaration *outer
   size_t count = type->members.size();
   if (node->is("record_declaration"))
     for (const Node *item : primary->findAll("parameter"))
-      if (!type->byName.contains(item->name()))
+      if (item->get("type") && !type->byName.contains(item->name()))
         add(type, {Member::Positional, item->name().str(), item, item, type, imports, false});
   std::rotate(type->members.begin(), type->members.begin() + count, type->members.end());
   add(type, {Member::Constructor, ".ctor", node, node, type, imports, false});

@@ -213,6 +213,9 @@ const Expr *Binder::conditional(const Node *node, const Expr *test, const Expr *
     return test->value.integer ? yes : no;
   if (yes->type->kind == Type::String)
     return fail(node, "a kernel cannot use strings");
+  for (const Expr *arm : {yes, no})
+    if (isTransient(arm) && arm->kind != Expr::Name)
+      return fail(arm->syntax, "a local array must be in a variable before it can be chosen");
   return make(Expr::Conditional, yes->type, node, {test, yes, no});
 }
 

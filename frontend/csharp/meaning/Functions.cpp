@@ -47,6 +47,12 @@ void Program::declareSignature(Function &function) {
       continue;
     Parameter parameter{nullptr, passingOf(item), item->get("type"), item->after("=")};
     const Type *type = parameter.type ? resolve(parameter.type, context) : getForeign(item);
+    // A kernel's `KernelContext` is no argument, but a name for the intrinsics.
+    if (type == getLibraryType("KernelContext") &&
+        !findAttributes(member->node, "Kernel").empty()) {
+      function.context.typeArguments.emplace_back(item->name(), type);
+      continue;
+    }
     parameter.variable = declare(item->name(), type, item->get("name") ? item->get("name") : item,
                                  parameter.passing != Parameter::Value);
     parameter.variable->isReadOnly = parameter.passing == Parameter::In;

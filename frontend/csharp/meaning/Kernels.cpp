@@ -140,12 +140,25 @@ private:
       kernel.reply = type;
   }
 
-  void checkBuiltin(const Function *within, const Expr *builtin) {
-    if (builtin->name == "dynamic_shared" && std::exchange(hasDynamicShared, true))
-      refuse(builtin->at,
-             "the launch sizes one shared array, and this is the kernel's second; give it a "
-             "constant length, or Slice the first",
+  /// Several can share the launch's memory only if each is made once, in a known order.
+  void checkDynamicShared(const Function *within, const Expr *array) {
+    const Node *holder = array->syntax->parent, *body = function.node->get("body");
+    isSharedInOrder &= within == &function && holder->is("variable_declarator") &&
+                       holder->parent->parent->parent == body && !body->find("labeled_statement");
+    if (array->operands.empty() && std::exchange(hasUnsizedShared, true))
+      refuse(array->at,
+             "the launch sizes one shared array, and this is the kernel's second; give it a length",
              within);
+    else if (std::exchange(hasDynamicShared, true) && !isSharedInOrder)
+      refuse(array->at,
+             "with several shared arrays of no constant length, each must initialise a variable at "
+             "the top of the kernel",
+             within);
+  }
+
+  void checkBuiltin(const Function *within, const Expr *builtin) {
+    if (builtin->name == "dynamic_shared")
+      checkDynamicShared(within, builtin);
     if (!builtin->name.ends_with("enqueue") || builtin->operands[0]->type->element)
       return;
     setReply(builtin->operands.back()->type, builtin->at, within);
@@ -159,7 +172,7 @@ private:
   Kernel &kernel;
   Function &function;
   const Node *name;
-  bool hasDynamicShared = false;
+  bool hasDynamicShared = false, hasUnsizedShared = false, isSharedInOrder = true;
   std::optional<std::string> destination;
 };
 

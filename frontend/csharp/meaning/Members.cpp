@@ -33,7 +33,8 @@ const Expr *Binder::bindName(const Node *node) {
       return &program.expressions.emplace_back(methods);
     }
   }
-  Program::Found found = program.findVisible(context, word);
+  Program::Found found = node->file->isLibrary ? program.findMembers(context.owner, word)
+                                               : program.findVisible(context, word);
   Program::Entity named = program.findEntity(node, context);
   // A member may have the name of its type, whose static members can still be reached.
   const Node *access = node->parent;

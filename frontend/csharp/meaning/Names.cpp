@@ -174,6 +174,9 @@ Program::Entity Program::findImported(const Imports &imports, const Node *name,
   // A directive's own names are looked up as if its neighbours were not there.
   Imports bare{imports.outer, imports.space, {}};
   Context around{nullptr, imports.outer ? &bare : nullptr};
+  // Each level searches those around it for each directive, so few levels may.
+
+  llvm::SaveAndRestore deeper(depth, depth + (kDeepestLookup - depth) / 2);
   Node::List usings = listUsings(imports);
   for (const Node *directive : usings) {
     if (!directive->get("name") || directive->name() != keyOf(name))
