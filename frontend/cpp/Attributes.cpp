@@ -38,6 +38,7 @@ constexpr Rule kRules[] = {
     {"dc::barrier_scope", 1, 1, "dc::scope"},
     {"dc::barrier_capacity", 1, 1},
     {"dc::consistency", 1, 1, "dc::order"},
+    {"dc::native", 2, 2, "dc::backend"},
     {"dc::ring_kernel", 0, 1},
     {"dc::ring_domain", 1, 1, "dc::domain"},
     {"dc::ring_mode", 1, 1, "dc::mode"},
@@ -72,6 +73,8 @@ const Rule *ruleOf(const AnnotateAttr *attribute) {
 std::string describeArity(const Rule &rule) {
   if (rule.maxArguments <= 1)
     return rule.maxArguments == 0 ? "no arguments" : "one argument";
+  if (rule.minArguments == rule.maxArguments)
+    return std::to_string(rule.maxArguments) + " arguments";
   return "1 to " + std::to_string(rule.maxArguments) + " arguments";
 }
 
@@ -231,6 +234,28 @@ Enum choose(const mlir::NamedAttrList &given, StringRef name, Enum otherwise) {
   return value ? symbolizeEnum<Enum>(value.getValue()).value_or(otherwise) : otherwise;
 }
 
+/// Adds the backend, the text and its location to the hint `native`.
+void addNativeCode(const ModuleEmitter &module, const Rule &rule, const AnnotateAttr *attribute,
+                   mlir::NamedAttrList &hints) {
+  const auto *text =
+      attribute->args_size() == 2
+          ? dyn_cast<clang::StringLiteral>(attribute->args_begin()[1]->IgnoreParenImpCasts())
+          : nullptr;
+  if (!text || text->getCharByteWidth() != 1)
+    return module.error(attribute->getLocation(),
+                        "'dc::native' takes a backend and a string literal");
+  mlir::Attribute backend = evaluate(module, rule, *attribute->args_begin());
+  if (!backend)
+    return;
+  mlir::Builder builder(&module.context);
+  SmallVector<mlir::Attribute> all;
+  if (mlir::Attribute earlier = hints.get("native"))
+    llvm::append_range(all, cast<mlir::ArrayAttr>(earlier));
+  all.push_back(builder.getArrayAttr({backend, builder.getStringAttr(text->getString()),
+                                      mlir::LocationAttr(module.locate(text->getBeginLoc()))}));
+  hints.set("native", builder.getArrayAttr(all));
+}
+
 RingAttr describeRing(const mlir::NamedAttrList &given, KernelOp kernel) {
   auto count = [&](StringRef name, int32_t otherwise) {
     auto value = dyn_cast_if_present<mlir::IntegerAttr>(given.get(name));
@@ -288,6 +313,10 @@ void applyAttributes(const ModuleEmitter &module, const FunctionDecl *decl, Kern
   mlir::NamedAttrList seen, hints;
   for (const AnnotateAttr *attribute : attributesOf(decl)) {
     const Rule *rule = ruleOf(attribute);
+    if (rule && rule->name() == "native") {
+      addNativeCode(module, *rule, attribute, hints);
+      continue;
+    }
     mlir::Attribute value = rule ? evaluate(module, *rule, attribute) : nullptr;
     if (!value)
       continue;
