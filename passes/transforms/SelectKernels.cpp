@@ -1,6 +1,7 @@
 #include "dialects/dotcompute/Ops.h"
 #include "passes/Passes.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/NativeCode.h"
 
 using namespace mlir;
 
@@ -31,6 +32,9 @@ struct SelectKernelsPass final : impl::SelectKernelsPassBase<SelectKernelsPass> 
   }
 
   void check(KernelOp kernel) {
+    if (NativeCode::find(kernel, backend))
+      refuse(kernel) << "kernel '" << kernel.getName() << "' has native code for "
+                     << backend.getValue() << ", which only dcc can compile";
     KernelFacts facts = KernelFacts::of(kernel);
     checkLimit(kernel, "local memory a thread", facts.localBytes, maxLocalBytes);
     checkLimit(kernel, "shared memory a block", facts.sharedBytes, maxSharedBytes);
