@@ -199,14 +199,13 @@ const Expr *Binder::explainMismatch(const Expr *methods, const Arguments &argume
 const Expr *Binder::pass(const Argument &argument, const Parameter &parameter) {
   const Type *wanted = usable(parameter.variable->type, argument.value->syntax);
   const Expr *value = argument.value;
-  if (argument.passing == Parameter::Value)
+  bool isUntyped = value->kind == Expr::Untyped;
+  if (argument.passing == Parameter::Value || (isUntyped && parameter.passing == Parameter::In))
     value = convert(value, wanted);
-  else if (value->kind == Expr::Untyped && argument.passing == Parameter::Out)
+  else if (isUntyped && argument.passing == Parameter::Out)
     value = name(declare(value->name, wanted, value->syntax), value->syntax);
   else if (parameter.passing != Parameter::In)
     requireWritable(value, /*isIndirect=*/true);
-  else if (value->kind == Expr::Untyped)
-    value = convert(value, wanted);
   return parameter.passing == Parameter::Value
              ? value
              : make(Expr::Address, wanted, value->syntax, {value});

@@ -159,7 +159,8 @@ const Expr *Binder::use(const Program::Found &found, const Expr *receiver, const
     return fail(at, "a kernel cannot use " + quote(first->name));
   }
   const Node *accessor = first->findAccessor(/*sets=*/false);
-  if (!accessor && !(accessor = first->findAccessor(/*sets=*/true)))
+  accessor = accessor ? accessor : first->findAccessor(/*sets=*/true);
+  if (!accessor)
     return fail(at, "this property has no accessor");
   return apply({program.getFunction(first, accessor, found.owner)}, receiver, {}, node, at);
 }

@@ -7,11 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-pages, scratch = sorted(Path(sys.argv[1]).glob("DC*.md")), Path(sys.argv[2] + ".cpp")
-assert len(pages) == 15
+pages = sorted(Path(sys.argv[1]).glob("DC*.md"))
+assert len(pages) == 16
 for page in pages:
-    examples = re.findall(r"```cpp\n(.*?)```", page.read_text(), re.DOTALL)
-    for example, raises in zip(examples, [True, False], strict=True):
+    examples = re.findall(r"```(cpp|csharp)\n(.*?)```", page.read_text(), re.DOTALL)
+    for (language, example), raises in zip(examples, [True, False], strict=True):
+        scratch = Path(sys.argv[2] + (".cs" if language == "csharp" else ".cpp"))
         scratch.write_text(example)
         done = subprocess.run(
             ["dcc", "check", scratch], capture_output=True, text=True, check=False
