@@ -36,7 +36,9 @@ def Source_Locations : TypedArrayAttrBase<LocationAttr, "locations">;
 let cppNamespace = "::dcc::source" in {
 
 def Source_Language : I32EnumAttr<"InputLanguage", "a source language", [
-  I32EnumAttrCase<"Cpp", 0, "cpp">
+  I32EnumAttrCase<"Cpp", 0, "cpp">,
+  I32EnumAttrCase<"OpenCl", 1, "opencl">,
+  I32EnumAttrCase<"Cuda", 2, "cuda">
 ]>;
 
 def Source_Defect : I32EnumAttr<"Defect", "why the host cannot pass a type", [

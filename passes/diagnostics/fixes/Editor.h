@@ -65,4 +65,9 @@ std::string spell(const char *format, const Arguments &...arguments) {
   return llvm::formatv(format, arguments...);
 }
 
+/// `axis` is "x", "y" or "z".
+inline std::string spell(const AxisSpellings &spellings, llvm::StringRef axis) {
+  return spellings[axis.front() - 'x'];
+}
+
 } // namespace dcc

@@ -75,6 +75,8 @@ static void setOrder(Editor &editor, DeclarationOp declaration) {
 }
 
 std::optional<Fix> orderAccesses(KernelOp kernel) {
+  if (!getSpellings(kernel).releaseAcquire)
+    return std::nullopt;
   auto functions = findAnchors<FunctionOp>(
       kernel, [&](FunctionOp function) { return function.getFunctionName() == kernel.getName(); });
   return findCommonFix(functions, [](FunctionOp function) {

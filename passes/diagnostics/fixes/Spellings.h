@@ -5,6 +5,9 @@
 
 namespace dcc {
 
+/// One spelling for each of x, y and z.
+using AxisSpellings = std::array<const char *, 3>;
+
 /// `{0}` and `{1}` are as in `llvm::formatv`.
 struct Spellings {
   const char *kernelAttribute;
@@ -16,8 +19,7 @@ struct Spellings {
   /// Of the span.
   const char *size;
   const char *integer;
-  /// Of an axis, `x`, `y` or `z`.
-  const char *threadId, *blockDim, *gridDim;
+  AxisSpellings threadId, blockDim, gridDim;
   const char *barrier, *blockBarrier;
   /// Of the kind, the target and the amount.
   const char *atomic;
