@@ -2,6 +2,8 @@
 
 #include "runtime/LaunchGroup.h"
 
+#include <cstring>
+
 namespace dcc::runtime {
 namespace {
 
@@ -43,6 +45,27 @@ static Status checkArgument(const Parameter &parameter, const Argument &argument
   return {};
 }
 
+/// The `__local` arguments, if there are any, decide the size of dynamic shared memory.
+static Result<LaunchRequest> withLocalArrays(LaunchRequest request, const Kernel &kernel,
+                                             std::span<const Argument> arguments) {
+  constexpr int64_t kAlignment = 16;
+  int64_t bytes = 0;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Parameter &parameter = kernel.parameters[i];
+    if (parameter.localElementBytes == 0)
+      continue;
+    int32_t count = 0;
+    std::memcpy(&count, arguments[i].data, sizeof count);
+    bytes += (count * parameter.localElementBytes + kAlignment - 1) / kAlignment * kAlignment;
+    if (count < 1 || bytes > INT32_MAX)
+      return Error{ErrorCode::Usage,
+                   concat("'", parameter.name, "' cannot have ", count, " elements")};
+    if (kernel.usesDynamicShared)
+      request.dynamicSharedBytes = bytes;
+  }
+  return request;
+}
+
 Result<std::unique_ptr<Launch>> Program::prepare(const Kernel &kernel, const LaunchRequest &request,
                                                  std::span<const Argument> arguments) {
   if (arguments.size() != kernel.parameters.size())
@@ -51,7 +74,8 @@ Result<std::unique_ptr<Launch>> Program::prepare(const Kernel &kernel, const Lau
                         " arguments, not ", arguments.size())};
   for (size_t i = 0; i < arguments.size(); ++i)
     DCC_TRY(checkArgument(kernel.parameters[i], arguments[i]));
-  Geometry geometry = DCC_TRY(resolveGeometry(kernel, request));
+  LaunchRequest sized = DCC_TRY(withLocalArrays(request, kernel, arguments));
+  Geometry geometry = DCC_TRY(resolveGeometry(kernel, sized));
   if (!request.member)
     return createLaunch(kernel, geometry, arguments);
   if (!joinsGroups())

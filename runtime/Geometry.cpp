@@ -34,7 +34,14 @@ static size_t dimensionsOf(const Kernel &kernel, const std::vector<int64_t> &thr
 static Result<Extent> chooseBlock(const Kernel &kernel, const LaunchRequest &request) {
   if (!request.block.empty())
     return toExtent(request.block, "a block");
-  return kernel.declaredBlock.value_or(kDefaultBlocks[dimensionsOf(kernel, request.threads) - 1]);
+  if (kernel.declaredBlock)
+    return *kernel.declaredBlock;
+  Extent block = kDefaultBlocks[dimensionsOf(kernel, request.threads) - 1];
+  if (kernel.blockDividesLaunch)
+    for (size_t axis = 0; axis < request.threads.size(); ++axis)
+      while (request.threads[axis] % block[axis] != 0)
+        --block[axis];
+  return block;
 }
 
 static Status checkBlock(const Extent &block) {

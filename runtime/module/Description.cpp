@@ -62,11 +62,14 @@ Json writeRing(const RingTraits &ring) {
 
 Json writeKernel(const Kernel &kernel) {
   Json parameters = Json::array();
-  for (const Parameter &parameter : kernel.parameters)
+  for (const Parameter &parameter : kernel.parameters) {
     parameters.push_back({{"name", parameter.name},
                           {"type", writeType(parameter.type)},
                           {"span", parameter.isSpan},
                           {"read_only", parameter.readOnly}});
+    if (parameter.localElementBytes != 0)
+      parameters.back()["local_element_bytes"] = parameter.localElementBytes;
+  }
   Json json = {{"name", kernel.name},
                {"parameters", parameters},
                {"reads_axis", kernel.readsAxis},
@@ -79,6 +82,8 @@ Json writeKernel(const Kernel &kernel) {
                {"prints", kernel.prints}};
   if (kernel.defaultSharedBytes)
     json["default_shared_bytes"] = *kernel.defaultSharedBytes;
+  if (kernel.blockDividesLaunch)
+    json["block_divides_launch"] = true;
   if (kernel.declaredBlock)
     json["block"] = *kernel.declaredBlock;
   if (kernel.ring)
@@ -171,9 +176,14 @@ RingTraits readRing(const Json &json, std::span<const Parameter> parameters) {
 Kernel readKernel(const Json &json) {
   Kernel kernel;
   json.at("name").get_to(kernel.name);
-  for (const Json &parameter : json.at("parameters"))
+  for (const Json &parameter : json.at("parameters")) {
     kernel.parameters.push_back({parameter.at("name"), readType(parameter.at("type"), 0),
                                  parameter.at("span"), parameter.at("read_only")});
+    if (Parameter &added = kernel.parameters.back();
+        parameter.contains("local_element_bytes") && !added.isSpan && added.type.size == 4)
+      added.localElementBytes = readInteger(parameter, "local_element_bytes", 1, INT32_MAX);
+  }
+  kernel.blockDividesLaunch = json.value("block_divides_launch", false);
   if (json.contains("block"))
     kernel.declaredBlock = json.at("block").get<Extent>();
   json.at("reads_axis").get_to(kernel.readsAxis);

@@ -21,6 +21,10 @@ struct Parameter {
   DataType type;
   bool isSpan = false;
   bool readOnly = true;
+  /// If not 0, this is a `__local` pointer of OpenCL C, to elements of this size. Its value is
+  /// their number, an `int32_t`. Such arrays follow each other in dynamic shared memory, at
+  /// multiples of 16.
+  int64_t localElementBytes = 0;
 
   bool operator==(const Parameter &other) const = default;
 };
@@ -75,6 +79,8 @@ struct Kernel {
   Scope widestBarrier = Scope::Block;
   bool prints = false;
   std::optional<RingTraits> ring = {};
+  /// As in OpenCL, a launch that gives no block gets one that divides it, and so is not rounded up.
+  bool blockDividesLaunch = false;
 
   bool operator==(const Kernel &other) const = default;
 };

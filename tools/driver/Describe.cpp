@@ -59,9 +59,14 @@ static runtime::Kernel describeKernel(KernelOp op) {
                                  .type = describeType(op.getParameterDataType(index)),
                                  .isSpan = span != nullptr,
                                  .readOnly = !span || span.getReadOnly()});
+    if (auto bytes = op.getArgAttrOfType<IntegerAttr>(index, "dotcompute.local_element_bytes");
+        bytes && type.isInteger(32))
+      kernel.parameters.back().localElementBytes =
+          std::clamp<int64_t>(bytes.getInt(), 1, INT32_MAX);
   }
   if (std::optional<ArrayRef<int32_t>> block = op.getBlockSize())
     llvm::copy(*block, kernel.declaredBlock.emplace(runtime::Extent{1, 1, 1}).begin());
+  kernel.blockDividesLaunch = op.getCountHint("block_divides_launch") != 0;
   KernelFacts facts = KernelFacts::of(op);
   kernel.readsAxis = facts.readsAxis;
   kernel.observesBlock = facts.observesBlock;

@@ -11,11 +11,17 @@ using runtime::Kernel;
 using runtime::Parameter;
 
 constexpr std::string_view kZeros = "zeros:";
+constexpr std::string_view kLocal = "local:";
 
 /// Makes the array for one parameter after another, within the machine's memory.
 class ArrayLoader {
 public:
   Result<Array> load(const Parameter &parameter, const std::string &value) {
+    if (parameter.localElementBytes != 0) {
+      if (!value.starts_with(kLocal))
+        return badValue(parameter, {ErrorCode::Usage, "it takes local:COUNT, in elements"});
+      return parseText(parameter, value.substr(kLocal.size()));
+    }
     if (parameter.isSpan && value.starts_with(kZeros))
       return makeZeros(parameter, value);
     if (parameter.isSpan || value.ends_with(".npy") || !parameter.type.innermost().isScalar())

@@ -85,6 +85,8 @@ Result<const Kernel *> chooseKernel(const runtime::Module &module, std::string_v
 }
 
 std::string describeType(const Parameter &parameter) {
+  if (parameter.localElementBytes != 0)
+    return "__local";
   if (!parameter.isSpan)
     return parameter.type.str();
   return concat("span<", parameter.readOnly ? "const " : "", parameter.type.str(), ">");
