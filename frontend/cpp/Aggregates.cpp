@@ -1,5 +1,7 @@
 // Prvalues of class or array type, which are built in the place where they belong.
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
+#include "frontend/cpp/opencl/Vectors.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -10,6 +12,10 @@ namespace dcc {
 void FunctionEmitter::emitAggregate(const Expr *expr, const Place &result) {
   expr = unwrap(expr);
   At at(*this, expr->getExprLoc());
+  if (expr->getType()->isExtVectorType()) {
+    VectorEmitter vectors(*this);
+    return vectors.store(vectors.emit(expr), result);
+  }
   if (failed || emitComplexOperation(expr, result) || emitPolymorphic(expr, result))
     return;
   if (const auto *construction = dyn_cast<CXXConstructExpr>(expr)) {
@@ -45,14 +51,28 @@ void FunctionEmitter::emitAggregate(const Expr *expr, const Place &result) {
   } else if (const auto *binary = dyn_cast<BinaryOperator>(expr);
              binary && binary->getOpcode() == BO_Cmp) {
     emitThreeWayComparison(binary, result);
+  } else if (binary && binary->getOpcode() == BO_Assign) {
+    copy(result, emitRecordAssignment(binary));
+  } else if (const auto *member = dyn_cast<MemberExpr>(expr)) {
+    copy(result, emitMember(member));
   } else {
     refuseNode(expr);
   }
 }
 
+Place FunctionEmitter::emitRecordAssignment(const BinaryOperator *expr) {
+  const auto *read = dyn_cast<ImplicitCastExpr>(unwrap(expr->getRHS()));
+  Place source = read && read->getCastKind() == CK_LValueToRValue ? emitPlace(read->getSubExpr())
+                                                                  : emitTemporary(expr->getRHS());
+  Place target = emitPlace(expr->getLHS());
+  copy(target, source);
+  return target;
+}
+
 void FunctionEmitter::emitAggregateCast(const CastExpr *expr, const Place &result) {
   switch (expr->getCastKind()) {
   case CK_NoOp:
+  case CK_AddressSpaceConversion:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
     return emitAggregate(expr->getSubExpr(), result);
@@ -68,8 +88,8 @@ void FunctionEmitter::emitAggregateCast(const CastExpr *expr, const Place &resul
 }
 
 void FunctionEmitter::emitRecordList(ArrayRef<Expr *> inits, const Place &result) {
-  const CXXRecordDecl *record = result.type->getAsCXXRecordDecl();
-  for (const CXXBaseSpecifier &base : record->bases())
+  const RecordDecl *record = result.type->getAsRecordDecl();
+  for (const CXXBaseSpecifier &base : getBases(record))
     initialize(baseOf(result, base), inits.consume_front());
   for (const FieldDecl *field : record->fields())
     if (!field->isUnnamedBitField() && !inits.empty())

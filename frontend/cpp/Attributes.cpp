@@ -2,6 +2,7 @@
 // with a template. The values are checked when the kernel is emitted.
 #include "frontend/cpp/Attributes.h"
 #include "dialects/dotcompute/Ops.h"
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/ModuleEmitter.h"
 #include "mlir/IR/Builders.h"
 #include "clang/AST/Attr.h"
@@ -219,10 +220,14 @@ void setBlockSize(const ModuleEmitter &module, SourceLocation location, mlir::Ar
   kernel.setBlockSize(block);
 }
 
-bool isMarked(const FunctionDecl *decl, StringRef spelling) {
-  return llvm::any_of(
-      decl->getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
-      [&](const AnnotateAttr *attribute) { return attribute->getAnnotation() == spelling; });
+void setRequiredSize(const ModuleEmitter &module, const ReqdWorkGroupSizeAttr *required,
+                     KernelOp kernel) {
+  SmallVector<int32_t> sizes;
+  for (const Expr *size : {required->getXDim(), required->getYDim(), required->getZDim()})
+    sizes.push_back(static_cast<int32_t>(
+        size->EvaluateKnownConstInt(module.ast).getLimitedValue(kMaxBlockThreads + 1)));
+  setBlockSize(module, required->getLocation(),
+               mlir::Builder(&module.context).getI32ArrayAttr(sizes), kernel);
 }
 
 template <class Enum>
@@ -257,10 +262,12 @@ void registerAttributes() {
 bool isKnownAttribute(StringRef name) { return findRule(name) != nullptr; }
 
 bool isKernel(const FunctionDecl *decl) {
-  return isMarked(decl, "dc::kernel") || isRingKernel(decl);
+  return hasMark(decl, "dc::kernel") || hasMark(decl, "cuda::global") || isRingKernel(decl) ||
+         (decl->getASTContext().getLangOpts().OpenCL &&
+          decl->getMostRecentDecl()->hasAttr<DeviceKernelAttr>());
 }
 
-bool isRingKernel(const FunctionDecl *decl) { return isMarked(decl, "dc::ring_kernel"); }
+bool isRingKernel(const FunctionDecl *decl) { return hasMark(decl, "dc::ring_kernel"); }
 
 StringRef getMessageDirection(const ModuleEmitter &module, QualType type) {
   if (const TagDecl *decl = type->getAsTagDecl())
@@ -310,6 +317,11 @@ void applyAttributes(const ModuleEmitter &module, const FunctionDecl *decl, Kern
       kernel.setConsistency(symbolizeConsistency(cast<mlir::StringAttr>(value).getValue()));
     else if (name != "kernel" && !rule->isForRings())
       hints.set(name, value);
+  }
+  if (module.isOpenCl) {
+    hints.set("block_divides_launch", mlir::Builder(&module.context).getI32IntegerAttr(1));
+    if (const auto *required = decl->getMostRecentDecl()->getAttr<ReqdWorkGroupSizeAttr>())
+      setRequiredSize(module, required, kernel);
   }
   if (isRingKernel(decl))
     kernel.setRingAttr(describeRing(seen, kernel));

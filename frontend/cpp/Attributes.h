@@ -19,7 +19,7 @@ void registerAttributes();
 /// Whether `dc::<name>` is an attribute.
 bool isKnownAttribute(llvm::StringRef name);
 
-/// Whether `decl` is marked `[[dc::kernel]]` or `[[dc::ring_kernel]]`.
+/// Whether `decl` is marked `[[dc::kernel]]`, `[[dc::ring_kernel]]`, `__kernel` or `__global__`.
 bool isKernel(const clang::FunctionDecl *decl);
 bool isRingKernel(const clang::FunctionDecl *decl);
 

@@ -93,6 +93,8 @@ std::optional<Value> FunctionEmitter::emitBuiltin(const CallExpr *call, const Pl
     return value;
   if (Value constant = fold(call))
     return constant;
+  if (std::optional<Value> value = emitLibraryCall(name, call))
+    return value;
   if (name == "strlen")
     return emitStringLength(call);
   if (id == Builtin::BI__builtin_constant_p)
@@ -129,6 +131,17 @@ std::optional<Value> FunctionEmitter::emitMathCall(StringRef name, const CallExp
   bool hasValueForZero = (name == "clzg" || name == "ctzg") && arguments.size() == 2;
   return hasValueForZero ? builder.select(builder.isNonZero(arguments[0]), value, arguments[1])
                          : value;
+}
+
+std::optional<Value> FunctionEmitter::emitLibraryCall(StringRef name, const CallExpr *call) {
+  auto types = llvm::to_vector(llvm::map_range(call->arguments(), std::mem_fn(&Expr::getType)));
+  name.consume_back("f");
+  const FunctionDecl *callee = module.findLibraryFunction(name, types);
+  if (!callee)
+    return std::nullopt;
+  SmallVector<Value> arguments;
+  emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
+  return callFunction(callee, arguments);
 }
 
 Value FunctionEmitter::emitClassification(const CallExpr *call) {

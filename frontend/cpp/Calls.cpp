@@ -1,5 +1,7 @@
 // Calls to functions, methods, overloaded operators and function pointers.
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
+#include "frontend/cpp/opencl/Call.h"
 
 using namespace clang;
 using mlir::Value;
@@ -131,6 +133,14 @@ Value FunctionEmitter::emitCall(const CallExpr *call, const Place &result) {
   const FunctionDecl *callee = call->getDirectCallee();
   if (!callee)
     return emitIndirectCall(call, result);
+  if (module.isCuda && hasMark(callee, "cuda::global"))
+    return refuse("a kernel cannot launch another kernel", valueType(call));
+  if (module.isCuda && hasMark(callee, "cuda::texture"))
+    return refuseImage("a kernel cannot use textures or surfaces, as '" + callee->getName() +
+                           "' does",
+                       valueType(call));
+  if (isOpenClBuiltin(callee))
+    return OpenClCall(*this, call).emit(result);
   // Folding also lets a kernel use a recursive constexpr function on constants.
   if (callee->isConstexpr() && call->isPRValue() && call->getType()->isArithmeticType())
     if (Value constant = fold(call))

@@ -1,4 +1,5 @@
 // Values that Clang computes: folded scalars, tables and global constants.
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -109,8 +110,8 @@ static void forEachScalar(const ASTContext &ast, const Leaf &whole,
                                                            : value.getArrayFiller(),
                    element, index);
   } else if (value.isStruct()) {
-    const CXXRecordDecl *record = whole.type->getAsCXXRecordDecl();
-    for (auto [index, base] : llvm::enumerate(record->bases())) {
+    const RecordDecl *record = whole.type->getAsRecordDecl();
+    for (auto [index, base] : llvm::enumerate(getBases(record))) {
       CharUnits offset =
           ast.getASTRecordLayout(record).getBaseClassOffset(base.getType()->getAsCXXRecordDecl());
       forEachScalar(ast,
@@ -119,6 +120,10 @@ static void forEachScalar(const ASTContext &ast, const Leaf &whole,
     }
     for (const FieldDecl *field : record->fields())
       visitField(field, value.getStructField(field->getFieldIndex()));
+  } else if (value.isVector()) {
+    for (unsigned index = 0; index < value.getVectorLength(); ++index)
+      visitElement(value.getVectorElt(index), whole.type->castAs<VectorType>()->getElementType(),
+                   index);
   } else if (value.isUnion()) {
     visitField(value.getUnionField(), value.getUnionValue());
   } else if (value.isComplexFloat()) {

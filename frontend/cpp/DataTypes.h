@@ -15,6 +15,8 @@ struct TypeDefect {
 };
 
 /// The dialect's type for a kernel parameter: a span or a data type, which may be unsigned.
+/// Where kernels take pointers, one is a span, or the length of a `__local` array; and a struct
+/// leaves out the pointers that are passed beside it.
 /// Null if the host cannot pass it; then `defect`, if given, says why.
 mlir::Type convertParameterType(const ModuleEmitter &module, clang::QualType type,
                                 TypeDefect *defect = nullptr);

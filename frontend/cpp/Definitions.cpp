@@ -62,9 +62,44 @@ SmallVector<const FunctionDecl *> findDefinitions(const ASTContext &ast) {
 }
 
 bool isExported(const FunctionDecl *decl) {
-  return !decl->isDependentContext() &&
+  if (decl->isDependentContext())
+    return false;
+  return hasMark(decl, "cuda::global") ||
          !llvm::is_contained({TSK_ImplicitInstantiation, TSK_ExplicitInstantiationDeclaration},
                              decl->getTemplateSpecializationKind());
+}
+
+bool hasMark(const Decl *decl, StringRef mark) {
+  return llvm::any_of(
+      decl->getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+      [&](const AnnotateAttr *attribute) { return attribute->getAnnotation() == mark; });
+}
+
+bool isSharedVariable(const VarDecl *variable) {
+  return variable->getType().getAddressSpace() == LangAS::opencl_local ||
+         hasMark(variable, "cuda::shared");
+}
+
+bool isLaunchVariable(const VarDecl *variable) {
+  if (isSharedVariable(variable))
+    return true;
+  bool isFixed = variable->getType().isConstant(variable->getASTContext()) &&
+                 variable->getAnyInitializer() && !hasMark(variable, "cuda::set_by_host");
+  return !isFixed && !variable->hasLocalStorage() &&
+         (hasMark(variable, "cuda::device") || hasMark(variable, "cuda::constant"));
+}
+
+ArrayRef<CXXBaseSpecifier> getBases(const RecordDecl *record) {
+  const auto *derived = dyn_cast<CXXRecordDecl>(record);
+  return derived ? ArrayRef(derived->bases_begin(), derived->bases_end())
+                 : ArrayRef<CXXBaseSpecifier>();
+}
+
+const ParmVarDecl *findImageParameter(const FunctionDecl *decl) {
+  for (const ParmVarDecl *parameter : decl->parameters())
+    if (parameter->getType()->isImageType() || parameter->getType()->isSamplerT())
+      return parameter;
+  return nullptr;
 }
 
 bool hasReceiver(const FunctionDecl *decl) {

@@ -56,6 +56,11 @@ void FunctionEmitter::emitIgnored(const Expr *expr) {
     });
   } else if (expr->isGLValue()) {
     emitPlace(expr);
+  } else if (const auto *assignment = dyn_cast<BinaryOperator>(unwrap(expr));
+             assignment && assignment->getOpcode() == BO_Assign &&
+             expr->getType()->isRecordType()) {
+    At at(*this, assignment->getExprLoc());
+    emitRecordAssignment(assignment);
   } else if (isAggregate(expr->getType())) {
     emitTemporary(expr);
   } else {
@@ -92,7 +97,7 @@ Value FunctionEmitter::emitConditional(const AbstractConditionalOperator *expr, 
   else if (std::optional<bool> known = foldCondition(expr->getCond()))
     return arm(*known);
   return builder.choose(
-      type, emitScalar(expr->getCond()), [&] { return arm(true); }, [&] { return arm(false); });
+      type, emitTruth(expr->getCond()), [&] { return arm(true); }, [&] { return arm(false); });
 }
 
 Value FunctionEmitter::emitPlacementNew(const CXXNewExpr *expr) {

@@ -3,8 +3,11 @@
 #include "frontend/common/CodeBuilder.h"
 #include "frontend/cpp/Attributes.h"
 #include "frontend/cpp/Importer.h"
+#include "frontend/cpp/Languages.h"
 #include "frontend/cpp/Log.h"
 #include "frontend/cpp/Preamble.h"
+#include "frontend/cpp/cuda/Tokens.h"
+#include "frontend/cpp/cuda/Toolkit.h"
 #include "frontend/cpp/facts/Pragmas.h"
 #include "mlir/IR/Verifier.h"
 #include "clang/AST/ASTConsumer.h"
@@ -22,9 +25,6 @@ namespace {
 
 /// Parsing stops at this depth. Near 8 MiB, Clang would move to a new, small stack.
 constexpr ptrdiff_t kParserStackBytes = 7 << 20;
-
-/// Where the built-in headers seem to be.
-constexpr llvm::StringLiteral kIncludeDirectory = "/<dcc>";
 
 // clang-format off
 constexpr char kKernelHeader[] = {
@@ -52,11 +52,13 @@ IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem(const FrontendOptions
       {"kernel.h", kKernelHeader}, {"math.h", kMathHeader}, {"scalar.h", kScalarHeader},
       {"queue.h", kQueueHeader},   {"span.h", kSpanHeader}, {"vec.h", kVecHeader}};
   auto builtIn = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(options.files);
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      options.language == ClangLanguage::Cuda ? hideToolkit(options.files) : options.files);
   files->pushOverlay(builtIn);
   for (auto [name, text] : kHeaders)
     builtIn->addFile(kIncludeDirectory + "/dotcompute/" + name, 0,
                      llvm::MemoryBuffer::getMemBuffer(text));
+  addLanguageHeaders(*builtIn);
   return files;
 }
 
@@ -133,14 +135,17 @@ void checkTokens(CompilerInstance &compiler) {
 }
 
 struct ImportAction final : ASTFrontendAction {
-  ImportAction(mlir::MLIRContext &context, FrontendLog *log) : context(context), log(log) {}
+  ImportAction(mlir::MLIRContext &context, const FrontendOptions &options)
+      : context(context), log(options.log), language(options.language) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     checkTokens(compiler);
+    if (language == ClangLanguage::Cuda)
+      tokens.emplace(compiler.getPreprocessor(), TokenChecker(compiler.getDiagnostics()));
     if (log)
       compiler.getPreprocessor().addPPCallbacks(
           createHeaderLogger(log->headers, compiler.getSourceManager()));
-    return createImporter(context, module);
+    return createImporter(context, module, tokens ? &*tokens : nullptr);
   }
 
   /// Clang reports a main file that it cannot decode, such as UTF-16, and then crashes on it.
@@ -152,6 +157,8 @@ struct ImportAction final : ASTFrontendAction {
 
   mlir::MLIRContext &context;
   FrontendLog *log;
+  ClangLanguage language;
+  std::optional<CudaTokens> tokens;
   mlir::OwningOpRef<mlir::ModuleOp> module;
 };
 
@@ -159,13 +166,10 @@ struct ImportAction final : ASTFrontendAction {
 std::shared_ptr<CompilerInvocation>
 runDriver(mlir::MLIRContext &context, const std::string &path, const FrontendOptions &options,
           const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files) {
-  std::vector<const char *> arguments{
-      DCC_CLANG_PATH,     "-std=c++20", "-fno-math-errno",       "-D__DCC__=1",
-      "-ferror-limit=50", "-isystem",   kIncludeDirectory.data()};
-  for (const std::string &argument : options.clangArguments)
-    arguments.push_back(argument.c_str());
-  bool isHeader = path.ends_with(".h") || path.ends_with(".hpp");
-  arguments.insert(arguments.end(), {"-x", isHeader ? "c++-header" : "c++", "--", path.c_str()});
+  std::vector<std::string> words = getDriverArguments(options, path);
+  std::vector<const char *> arguments{DCC_CLANG_PATH};
+  for (const std::string &word : words)
+    arguments.push_back(word.c_str());
 
   DiagnosticOptions diagnosticOptions;
   TextDiagnosticPrinter printer(llvm::errs(), diagnosticOptions);
@@ -187,7 +191,7 @@ mlir::OwningOpRef<mlir::ModuleOp> compile(mlir::MLIRContext &context, const std:
   if (!invocation)
     return {};
   invocation->getFrontendOpts().DisableFree = false;
-  if (options.preamble) {
+  if (options.preamble && options.language == ClangLanguage::Cpp) {
     std::vector<FrontendLog::Header> held =
         Preamble::use(*options.preamble, *invocation, files, checkTokens);
     if (options.log)
@@ -207,7 +211,7 @@ mlir::OwningOpRef<mlir::ModuleOp> compile(mlir::MLIRContext &context, const std:
     compiler.addDependencyCollector(std::make_shared<DepfileWriter>(depfile));
     depfile.OutputFile.clear();
   }
-  ImportAction action(context, options.log);
+  ImportAction action(context, options);
   if (!compiler.ExecuteAction(action) || !action.module ||
       mlir::failed(mlir::verify(*action.module)))
     return {};

@@ -1,4 +1,4 @@
-// The C++ frontend: source text to the dotcompute dialect.
+// The frontend of C++, OpenCL C and CUDA C: source text to the dotcompute dialect.
 #pragma once
 
 #include "mlir/IR/BuiltinOps.h"
@@ -13,6 +13,8 @@
 namespace dcc {
 
 class Preamble;
+
+enum class ClangLanguage : uint8_t { Cpp, OpenCl, Cuda };
 
 struct FrontendLog {
   struct Message {
@@ -42,6 +44,7 @@ struct FrontendOptions {
   /// If given, it keeps the parsed headers for the next import of the same file with the same
   /// flags.
   std::shared_ptr<Preamble> *preamble = nullptr;
+  ClangLanguage language = ClangLanguage::Cpp;
 };
 
 /// Compiles the kernels in the file at `path`, or in standard input for "-", with the functions

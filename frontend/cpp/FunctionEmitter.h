@@ -28,7 +28,8 @@ struct Place {
 
 /// Whether values of `type` live in memory only.
 inline bool isAggregate(clang::QualType type) {
-  return type->isRecordType() || type->isArrayType() || type->isAnyComplexType();
+  return type->isRecordType() || type->isArrayType() || type->isAnyComplexType() ||
+         type->isExtVectorType();
 }
 
 inline Sign signOf(clang::QualType type) {
@@ -65,6 +66,10 @@ public:
   void copy(const Place &to, const Place &from);
 
 private:
+  friend class ModuleEmitter;
+  friend class OpenClCall;
+  friend class VectorEmitter;
+
   /// While it lives, ops and errors get the location of one AST node.
   class At {
   public:
@@ -96,6 +101,8 @@ private:
   /// Reports the function's first error. Returns a stand-in of `type`, or a pointer.
   Value refuse(const llvm::Twine &message, mlir::Type type = {});
   Value refuseNode(const clang::Stmt *node, mlir::Type type = {});
+  /// The same for images and textures, which cost only the kernels that use them.
+  Value refuseImage(const llvm::Twine &message, mlir::Type type = {});
   void checkRegionDepth();
   void bindParameters(mlir::ValueRange arguments);
   void emitInitializers(const clang::CXXConstructorDecl *constructor);
@@ -187,6 +194,8 @@ private:
   Place emitPlaceCast(const clang::CastExpr *expr);
   Place emitPlaceOperator(const clang::UnaryOperator *expr);
   Place emitPlaceOperator(const clang::BinaryOperator *expr);
+  /// A variable of shared or device memory, or one of CUDA's indices; else nothing.
+  std::optional<Place> emitLaunchVariable(const clang::VarDecl *variable);
   /// What a pointer expression points to. An array in a packed struct stays known as such.
   Place emitPointee(const Expr *pointer);
   /// Converts between base and derived, along the path of the cast.
@@ -197,6 +206,8 @@ private:
   //===--- Scalars.cpp ---===//
 
   Value emitScalar(const Expr *expr);
+  /// An i1. In C, a condition may be any scalar.
+  Value emitTruth(const Expr *condition);
   Value emitRead(const Expr *glvalue);
   Value emitCast(const clang::CastExpr *expr);
   Value emitPointerCast(const clang::CastExpr *expr);
@@ -206,15 +217,18 @@ private:
   Value emitArithmetic(clang::BinaryOperatorKind kind, Value lhs, Value rhs, QualType type);
   Value emitComparison(const clang::BinaryOperator *expr);
   void emitThreeWayComparison(const clang::BinaryOperator *expr, const Place &result);
-  Place emitCompoundAssignment(const clang::CompoundAssignOperator *expr);
-  /// Increments or decrements, and returns the old value.
-  Value increment(const Place &place, bool up);
+  /// Of a scalar. Returns the place, which is the result in C++, and the value, which is in C.
+  std::pair<Place, Value> emitAssignment(const clang::BinaryOperator *expr);
+  /// Increments or decrements, and returns the old value and the new.
+  std::pair<Value, Value> increment(const Place &place, bool up);
   Value advance(Value pointer, Value index, QualType pointerType, bool forward);
   Value convert(Value value, QualType from, QualType to);
 
   //===--- Aggregates.cpp ---===//
 
   void emitAggregate(const Expr *expr, const Place &result);
+  /// C's assignment of a struct. Returns the left side.
+  Place emitRecordAssignment(const clang::BinaryOperator *expr);
   void emitAggregateCast(const clang::CastExpr *expr, const Place &result);
   void emitList(llvm::ArrayRef<Expr *> inits, const Expr *filler,
                 const clang::FieldDecl *unionField, const Place &result);
@@ -256,6 +270,7 @@ private:
 
   std::optional<Value> emitBuiltin(const clang::CallExpr *call, const Place &result);
   std::optional<Value> emitMathCall(llvm::StringRef name, const clang::CallExpr *call);
+  std::optional<Value> emitLibraryCall(llvm::StringRef name, const clang::CallExpr *call);
   Value emitClassification(const clang::CallExpr *call);
   Value emitOverflow(Arithmetic op, const clang::CallExpr *call);
   Value emitMemoryCopy(const clang::CallExpr *call, bool mayOverlap);
@@ -284,8 +299,8 @@ private:
   //===--- Print.cpp ---===//
 
   Value emitPrint(const clang::CallExpr *call);
-  /// The value of `argument`, as the type that `dotcompute.print` has for `conversion`.
-  Value emitPrinted(const Expr *argument, const Conversion &conversion);
+  /// A value of `type`, as the type that `dotcompute.print` has for `conversion`.
+  Value convertPrinted(Value value, QualType type, const Conversion &conversion);
 
   //===--- Constants.cpp ---===//
 

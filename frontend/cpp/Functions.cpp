@@ -53,6 +53,12 @@ Value FunctionEmitter::refuse(const Twine &message, mlir::Type type) {
   return builder.poison(type ? type : builder.getPointerType());
 }
 
+Value FunctionEmitter::refuseImage(const Twine &message, mlir::Type type) {
+  if (!std::exchange(failed, true))
+    module.leaveOut(&function, where, message);
+  return refuse(message, type);
+}
+
 Value FunctionEmitter::refuseNode(const Stmt *node, mlir::Type type) {
   if (isa<CXXThrowExpr, CXXTryStmt>(node))
     return refuse("a kernel cannot use exceptions", type);
@@ -216,7 +222,7 @@ void FunctionEmitter::fullExpression(llvm::function_ref<void()> body) {
 
 Value FunctionEmitter::fullCondition(const Expr *condition) {
   Value result;
-  fullExpression([&] { result = emitScalar(condition); });
+  fullExpression([&] { result = emitTruth(condition); });
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "frontend/cpp/Importer.h"
 #include "frontend/cpp/Attributes.h"
 #include "frontend/cpp/Definitions.h"
+#include "frontend/cpp/cuda/HostCode.h"
 #include "frontend/cpp/facts/Facts.h"
 #include "frontend/cpp/facts/HeldErrors.h"
 #include "frontend/cpp/facts/Pragmas.h"
@@ -14,18 +15,21 @@ namespace {
 
 class Importer final : public SemaConsumer {
 public:
-  Importer(mlir::MLIRContext &context, mlir::OwningOpRef<mlir::ModuleOp> &result)
-      : context(context), result(result) {
+  Importer(mlir::MLIRContext &context, mlir::OwningOpRef<mlir::ModuleOp> &result,
+           const CudaTokens *tokens)
+      : context(context), result(result), tokens(tokens) {
     context.loadDialect<source::SourceDialect>();
   }
 
   void InitializeSema(Sema &sema) override {
     preprocessor = &sema.getPreprocessor();
-    held.emplace(sema);
+    held.emplace(sema, /*holdsAll=*/tokens != nullptr);
   }
 
   void HandleTranslationUnit(ASTContext &ast) override {
     ModuleEmitter emitter(ast, context);
+    if (tokens)
+      ignoreHostCode(emitter, *tokens, *held);
     FactBuilder facts(emitter, findDefinitions(ast));
     SmallVector<const FunctionDecl *> damaged, coroutines;
     bool isExplained = held->release([&](const HeldError &error) {
@@ -54,6 +58,7 @@ public:
 private:
   mlir::MLIRContext &context;
   mlir::OwningOpRef<mlir::ModuleOp> &result;
+  const CudaTokens *tokens;
   Preprocessor *preprocessor = nullptr;
   std::optional<HeldErrors> held;
 };
@@ -61,8 +66,9 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> createImporter(mlir::MLIRContext &context,
-                                            mlir::OwningOpRef<mlir::ModuleOp> &module) {
-  return std::make_unique<Importer>(context, module);
+                                            mlir::OwningOpRef<mlir::ModuleOp> &module,
+                                            const CudaTokens *tokens) {
+  return std::make_unique<Importer>(context, module, tokens);
 }
 
 } // namespace dcc

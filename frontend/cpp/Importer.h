@@ -7,9 +7,12 @@
 
 namespace dcc {
 
+class CudaTokens;
+
 /// Sets `module` at the end of the translation unit, unless Clang's diagnostics get an error. It
 /// holds back some of those while Clang parses, since a rule may report them instead.
 std::unique_ptr<clang::ASTConsumer> createImporter(mlir::MLIRContext &context,
-                                                   mlir::OwningOpRef<mlir::ModuleOp> &module);
+                                                   mlir::OwningOpRef<mlir::ModuleOp> &module,
+                                                   const CudaTokens *tokens);
 
 } // namespace dcc

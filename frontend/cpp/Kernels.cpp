@@ -15,6 +15,10 @@ namespace dcc {
 void ModuleEmitter::declareKernels(ArrayRef<const FunctionDecl *> definitions) {
   SmallVector<const FunctionDecl *> templates;
   bool hasKernels = false;
+  for (const FunctionDecl *function : definitions)
+    if (takesPointers() && isExported(function) && isKernel(function))
+      for (const ParmVarDecl *parameter : function->parameters())
+        findHostPointers(parameter->getType(), /*isInBuffer=*/false);
   for (const FunctionDecl *function : definitions) {
     if (function->isDependentContext()) {
       if (!function->getLexicalDeclContext()->isDependentContext() &&
@@ -22,7 +26,11 @@ void ModuleEmitter::declareKernels(ArrayRef<const FunctionDecl *> definitions) {
         templates.push_back(function);
     } else if (isExported(function) && checkIsKernel(*this, function)) {
       hasKernels = true;
-      if (checkKernel(function))
+      if (const ParmVarDecl *image = findImageParameter(function))
+        leaveOut(nullptr, image->getLocation(),
+                 "a kernel cannot use images or samplers, such as " +
+                     quote(image->getType().getUnqualifiedType()));
+      else if (checkKernel(function))
         declareKernel(function);
     }
   }
@@ -34,16 +42,21 @@ void ModuleEmitter::explainTemplates(ArrayRef<const FunctionDecl *> templates) c
   DiagnosticsEngine &engine = ast.getDiagnostics();
   unsigned id = engine.getCustomDiagID(
       DiagnosticsEngine::Warning,
-      "'%0' is a template, so only an explicit instantiation makes a kernel of it");
+      "'%0' is a template, so only an explicit instantiation%select{|, a launch or '--kernel' with "
+      "its arguments}1 makes a kernel of it");
   if (!engine.getIgnoreAllWarnings())
     for (const FunctionDecl *generic : templates)
-      engine.Report(generic->getLocation(), id) << nameOf(generic);
+      engine.Report(generic->getLocation(), id) << nameOf(generic) << isCuda;
 }
 
 bool ModuleEmitter::checkKernel(const FunctionDecl *decl) const {
   if (decl->isVariadic())
     error(decl->getLocation(),
           "a kernel cannot take C variable arguments, but '" + nameOf(decl) + "' does");
+  if (takesPointers() && isRingKernel(decl)) {
+    error(decl->getLocation(), "a ring kernel cannot be written in OpenCL C or CUDA C");
+    return false;
+  }
   // The rules report these from the source facts, as they do a parameter's type.
   return !decl->isVariadic() && !hasReceiver(decl) && !isCoroutine(decl) &&
          (decl->getReturnType()->isVoidType() || handlesOneMessage(decl)) &&
@@ -105,8 +118,12 @@ void ModuleEmitter::declareKernel(const FunctionDecl *decl) {
     return;
 
   mlir::OpBuilder builder(&context);
-  auto kernel = KernelOp::create(builder, locate(decl->getLocation()), name, signature.types);
-  kernel.setAllArgAttrs(signature.attributes);
+  // With pointers, one parameter may take several of the kernel's. `passParameter` adds them.
+  bool isDeferred = takesPointers();
+  auto kernel = KernelOp::create(builder, locate(decl->getLocation()), name,
+                                 isDeferred ? mlir::TypeRange() : mlir::TypeRange(signature.types));
+  if (!isDeferred)
+    kernel.setAllArgAttrs(signature.attributes);
   for (auto [argument, parameter] : llvm::zip(kernel.getArguments(), decl->parameters()))
     argument.setLoc(locate(parameter->getLocation()));
   applyAttributes(*this, decl, kernel);
@@ -119,6 +136,11 @@ void ModuleEmitter::defineKernel(Function &kernel) {
   CodeBuilder &builder = emitter.getBuilder();
   bool isPerMessage = handlesOneMessage(kernel.decl);
   SmallVector<Value> arguments;
+  if (takesPointers()) {
+    for (auto [parameter, name] : llvm::zip(kernel.decl->parameters(), nameParameters(kernel.decl)))
+      arguments.push_back(passParameter(emitter, parameter, parameter->getType(), name));
+    return emitter.emitBody(arguments);
+  }
   for (auto [argument, parameter] :
        llvm::zip(kernel.getEntry().getArguments(), kernel.decl->parameters())) {
     if (!getMessageType(parameter).isNull()) {

@@ -1,4 +1,5 @@
 // The layout of C++ types, and reading, writing and copying places.
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
@@ -26,7 +27,12 @@ mlir::Type FunctionEmitter::scalarType(QualType type) {
     return builder.getI1Type();
   if (type->isIntegralOrEnumerationType() && !type->isBitIntType() && ast.getTypeSize(type) <= 64)
     return builder.getIntegerType(ast.getTypeSize(type));
-  if (type->isFloat16Type())
+  if (type->isEventT())
+    return builder.getI64Type();
+  if (type->isImageType() || type->isSamplerT())
+    refuseImage("a kernel cannot use images or samplers, such as " +
+                module.quote(type.getUnqualifiedType()));
+  if (type->isFloat16Type() || (module.isOpenCl && type->isHalfType()))
     return builder.getF16Type();
   if (type->isSpecificBuiltinType(BuiltinType::Float))
     return builder.getF32Type();
@@ -60,7 +66,8 @@ int64_t FunctionEmitter::alignmentOf(const Place &place) {
 }
 
 QualType FunctionEmitter::elementType(QualType array) {
-  return ast.getAsArrayType(array)->getElementType();
+  const auto *vector = array->getAs<ExtVectorType>();
+  return vector ? vector->getElementType() : ast.getAsArrayType(array)->getElementType();
 }
 
 QualType FunctionEmitter::pieceType(int64_t bytes) {
@@ -78,8 +85,8 @@ static int64_t sumOverParts(const ASTContext &ast, QualType type, const FieldDec
   if (const ConstantArrayType *array = ast.getAsConstantArrayType(type))
     return array->getSExtSize() * sumOverParts(ast, array->getElementType(), nullptr, weigh);
   int64_t sum = weigh(type, member);
-  if (const CXXRecordDecl *record = type->getAsCXXRecordDecl(); record && record->hasDefinition()) {
-    for (const CXXBaseSpecifier &base : record->bases())
+  if (const RecordDecl *record = type->getAsRecordDecl(); record && record->getDefinition()) {
+    for (const CXXBaseSpecifier &base : getBases(record))
       sum += sumOverParts(ast, base.getType(), nullptr, weigh);
     for (const FieldDecl *field : record->fields())
       sum += sumOverParts(ast, field->getType(), field, weigh);
@@ -93,8 +100,9 @@ static int64_t countLeaves(const ASTContext &ast, QualType type) {
 }
 
 bool FunctionEmitter::hasPointers(QualType type) {
-  return sumOverParts(ast, type, nullptr, [](QualType part, const FieldDecl *) {
-    return part->isPointerOrReferenceType() && !part->getPointeeType()->isFunctionType();
+  return sumOverParts(ast, type, nullptr, [&](QualType part, const FieldDecl *member) {
+    return part->isPointerOrReferenceType() && !part->getPointeeType()->isFunctionType() &&
+           !module.isHostPointer(member);
   });
 }
 
@@ -148,6 +156,9 @@ Place FunctionEmitter::partAt(const Place &whole, int64_t offset, QualType type)
 
 Place FunctionEmitter::fieldOf(const Place &record, const FieldDecl *field) {
   auto offset = static_cast<int64_t>(ast.getFieldOffset(field) / 8);
+  if (module.isHostPointer(field))
+    refuse("a kernel cannot use '" + module.nameOf(field) +
+           "', a pointer that is stored in a buffer; store an index in its place");
   Place part = partAt(record, offset, field->getType());
   part.bitField = field->isBitField() ? field : nullptr;
   return part;
@@ -304,17 +315,21 @@ void FunctionEmitter::forEachRecordLeaf(Places objects, llvm::function_ref<void(
   auto visitPart = [&](llvm::function_ref<Place(const Place &)> partOf) {
     forEachLeaf(llvm::map_to_vector(objects, partOf), visit);
   };
-  const CXXRecordDecl *record = objects.front().type->getAsCXXRecordDecl();
+  const RecordDecl *record = objects.front().type->getAsRecordDecl();
   if (record->isUnion()) {
     if (QualType storage = unionStorage(objects.front().type); !storage.isNull())
       visitPart([&](const Place &object) { return partAt(object, 0, storage); });
     return;
   }
-  for (const CXXBaseSpecifier &base : record->bases())
+  for (const CXXBaseSpecifier &base : getBases(record))
     visitPart([&](const Place &object) { return baseOf(object, base); });
   int64_t nextByte = 0;
   for (const FieldDecl *field : record->fields()) {
-    if (!field->isBitField()) {
+    if (module.isHostPointer(field)) {
+      QualType words = arrayType(ast.UnsignedLongTy, sizeOf(field->getType()) / 8);
+      auto start = static_cast<int64_t>(ast.getFieldOffset(field) / 8);
+      visitPart([&](const Place &object) { return partAt(object, start, words); });
+    } else if (!field->isBitField()) {
       visitPart([&](const Place &object) { return fieldOf(object, field); });
     } else if (!field->isUnnamedBitField()) {
       auto start = static_cast<int64_t>(ast.getFieldOffset(field) / 8);
@@ -334,6 +349,10 @@ void FunctionEmitter::forEachLeaf(Places objects, llvm::function_ref<void(Places
     forEachElement(objects, 0, [&](Places elements) { forEachLeaf(elements, visit); });
   } else if (type->isRecordType()) {
     forEachRecordLeaf(objects, visit);
+  } else if (const auto *vector = type->getAs<ExtVectorType>(); vector && module.isOpenCl) {
+    for (int64_t lane = 0; lane < vector->getNumElements(); ++lane)
+      visit(llvm::map_to_vector(objects,
+                                [&](const Place &object) { return elementOf(object, lane); }));
   } else if (type->isAnyComplexType()) {
     for (bool imaginary : {false, true})
       visit(llvm::map_to_vector(

@@ -1,18 +1,28 @@
 // The work list of functions, the call graph, and errors with their call chains.
 #include "frontend/cpp/ModuleEmitter.h"
+#include "frontend/common/PointsTo.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace dcc {
 
+static DeclContextLookupResult findGlobal(ASTContext &ast, const Twine &name) {
+  return ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(name.str()));
+}
+
+// CUDA C is parsed as C++, after a header that declares this namespace.
 ModuleEmitter::ModuleEmitter(ASTContext &ast, mlir::MLIRContext &context)
-    : ast(ast), context(context), module(mlir::ModuleOp::create(mlir::UnknownLoc::get(&context))),
-      symbols(*module), mangler(ast.createMangleContext()) {}
+    : ast(ast), context(context), isOpenCl(ast.getLangOpts().OpenCL),
+      isCuda(!findGlobal(ast, "__dcc_cuda").empty()),
+      module(mlir::ModuleOp::create(mlir::UnknownLoc::get(&context))), symbols(*module),
+      mangler(ast.createMangleContext()) {}
 
 mlir::OwningOpRef<mlir::ModuleOp> ModuleEmitter::run(ArrayRef<const FunctionDecl *> definitions) {
   declareKernels(definitions);
@@ -47,6 +57,8 @@ void ModuleEmitter::defineFunctions() {
     if (toleratesFailures && function.decl &&
         (damaged.contains(function.decl) || containsErrors(function.decl)))
       failures.insert(&function);
+    else if (isCuda && function.decl && refuseHostCode(function))
+      continue;
     else if (next < kernelCount)
       defineKernel(function);
     else if (function.decl)
@@ -62,10 +74,79 @@ void ModuleEmitter::defineFunctions() {
   for (size_t kernel = 0; kernel < kernelCount; ++kernel)
     refuseRecursion(functions[kernel], isActive);
   leaveOutFailures();
+  reportOmissions(kernelCount);
+  if (takesPointers() && !ast.getDiagnostics().hasErrorOccurred()) {
+    PointsTo pointers(*module);
+    if (!toleratesFailures) {
+      checkPointers(pointers);
+      keepWarpsInStep(pointers);
+    }
+    resolveStatics(pointers);
+  }
   if (!ast.getDiagnostics().hasErrorOccurred())
     for (const AggregateParameter &parameter : aggregateParameters)
       if (!failures.contains(parameter.kernel))
         copyIfWritten(parameter);
+}
+
+/// Errors in host code are not shown, until a kernel turns out to call it.
+bool ModuleEmitter::refuseHostCode(const Function &function) {
+  if (auto hidden = hiddenErrors.find(getWritten(function.decl)); hidden != hiddenErrors.end())
+    error(function, hidden->second.getLocation(), hidden->second.getMessage());
+  else if (containsErrors(function.decl))
+    error(function, function.decl->getLocation(),
+          "'" + nameOf(function.decl) + "' does not compile as device code");
+  else
+    return false;
+  return true;
+}
+
+void ModuleEmitter::leaveOut(const Function *function, SourceLocation location,
+                             const Twine &message) {
+  omissions.push_back({function, location, message.str()});
+  if (function)
+    failures.insert(function);
+}
+
+void ModuleEmitter::reportOmissions(size_t kernelCount) {
+  DiagnosticsEngine &engine = ast.getDiagnostics();
+  bool isAnyLeft = llvm::any_of(
+      llvm::seq(kernelCount), [&](size_t index) { return !failures.contains(&functions[index]); });
+  if (toleratesFailures || (isAnyLeft && engine.getIgnoreAllWarnings()))
+    return;
+  unsigned warning =
+      engine.getCustomDiagID(DiagnosticsEngine::Warning, "%0; the kernels that do are left out");
+  for (const auto &[function, location, message] : omissions) {
+    if (!isAnyLeft && function)
+      error(*function, location, message);
+    else if (!isAnyLeft)
+      error(location, message);
+    else if (reportedLines.insert(location).second)
+      engine.Report(location, warning) << message;
+  }
+}
+
+SmallVector<Function *> ModuleEmitter::getLiveFunctions() {
+  SmallVector<Function *> live;
+  for (Function &function : functions)
+    if (!failures.contains(&function))
+      live.push_back(&function);
+  return live;
+}
+
+const FunctionDecl *ModuleEmitter::findLibraryFunction(StringRef name,
+                                                       ArrayRef<QualType> types) const {
+  auto fits = [&](const ParmVarDecl *parameter, QualType given) {
+    QualType type = parameter->getType();
+    return type->isPointerType() && given->isPointerType()
+               ? ast.hasSameUnqualifiedType(type->getPointeeType(), given->getPointeeType())
+               : ast.hasSameUnqualifiedType(type, given);
+  };
+  for (const NamedDecl *found : findGlobal(ast, "__dcc_" + name))
+    if (const auto *overload = dyn_cast<FunctionDecl>(found);
+        overload && std::ranges::equal(overload->parameters(), types, fits))
+      return overload;
+  return nullptr;
 }
 
 void ModuleEmitter::leaveOutFailures() {
@@ -219,6 +300,16 @@ std::string ModuleEmitter::nameOf(const NamedDecl *decl) const {
   std::string name;
   llvm::raw_string_ostream stream(name);
   decl->getNameForDiagnostic(stream, policy, !decl->getDeclContext()->isFunctionOrMethod());
+  // CUDA C lets kernels overload a name.
+  const auto *kernel = isCuda && hasMark(decl, "cuda::global") ? decl->getAsFunction() : nullptr;
+  if (kernel && !kernel->getPrimaryTemplate() &&
+      !kernel->getDeclContext()->getRedeclContext()->lookup(decl->getDeclName()).isSingleResult()) {
+    llvm::ListSeparator comma;
+    stream << '(';
+    for (const ParmVarDecl *parameter : kernel->parameters())
+      stream << comma << parameter->getType().getAsString(policy);
+    stream << ')';
+  }
   return name;
 }
 
@@ -230,6 +321,17 @@ void ModuleEmitter::error(SourceLocation location, const Twine &message) const {
 void ModuleEmitter::note(SourceLocation location, const Twine &message) const {
   DiagnosticsEngine &engine = ast.getDiagnostics();
   engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Note, "%0")) << message.str();
+}
+
+void ModuleEmitter::error(const Function &function, mlir::Operation *op, const Twine &message) {
+  const SourceManager &sources = ast.getSourceManager();
+  SourceLocation location;
+  if (auto place = dyn_cast<mlir::FileLineColLoc>(op->getLoc()); place && place.getLine() != 0)
+    if (auto file = sources.getFileManager().getOptionalFileRef(place.getFilename()))
+      location = sources.translateFileLineCol(*file, place.getLine(), place.getColumn());
+  if (location.isInvalid() && function.decl)
+    location = function.decl->getLocation();
+  error(function, location, message);
 }
 
 void ModuleEmitter::error(const Function &function, SourceLocation location, const Twine &message) {

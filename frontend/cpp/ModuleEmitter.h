@@ -10,6 +10,10 @@
 
 namespace dcc {
 
+class FunctionEmitter;
+class PointsTo;
+struct Place;
+
 /// A kernel, a called function, or the dispatcher for calls through one type of function pointer.
 struct Function {
   struct Call {
@@ -24,6 +28,10 @@ struct Function {
   Function *caller = nullptr;
   clang::SourceLocation calledAt;
   llvm::SmallVector<Call> calls;
+  /// What stands for the address of each variable that only a kernel can provide.
+  llvm::MapVector<const clang::VarDecl *, mlir::Value> statics = {};
+  /// In a kernel, where the next `__local` argument starts.
+  mlir::Value nextLocalArray = {};
 
   mlir::Block &getEntry() const { return op->getRegion(0).front(); }
 };
@@ -52,6 +60,19 @@ public:
   /// The value of a pointer to `definition`: a small number, never zero.
   int64_t getFunctionNumber(const clang::FunctionDecl *definition);
 
+  /// Whether kernels take pointers, as those of OpenCL C and CUDA C do, and not spans.
+  bool takesPointers() const { return isOpenCl || isCuda; }
+  /// Whether `field` is a pointer that lies in a buffer, where it is only an opaque word.
+  bool isHostPointer(const clang::FieldDecl *field) const { return hostPointers.contains(field); }
+  /// The address, in `function`, of a variable for which `isLaunchVariable` holds.
+  mlir::Value getStatic(Function &function, const clang::VarDecl *variable);
+  /// The overload in the built-in library with just these parameters; else null.
+  const clang::FunctionDecl *findLibraryFunction(llvm::StringRef name,
+                                                 llvm::ArrayRef<clang::QualType> types) const;
+  /// Drops the kernels that reach `function`, with a warning; an error if no kernel is left.
+  void leaveOut(const Function *function, clang::SourceLocation location,
+                const llvm::Twine &message);
+
   /// Unknown inside a system header, so that inlining puts the user's line there.
   mlir::Location locate(clang::SourceLocation location) const;
   bool isInSystemHeader(clang::SourceLocation location) const;
@@ -65,6 +86,9 @@ public:
 
   clang::ASTContext &ast;
   mlir::MLIRContext &context;
+  const bool isOpenCl, isCuda;
+  /// The first error in each function, as it is written, that passed for host code.
+  llvm::DenseMap<const clang::FunctionDecl *, clang::StoredDiagnostic> hiddenErrors;
 
 private:
   struct Dispatcher {
@@ -76,8 +100,15 @@ private:
   /// A kernel's by-value aggregate, used in place unless something turns out to write to it.
   struct AggregateParameter {
     Function *kernel;
-    const clang::ParmVarDecl *decl;
+    const clang::VarDecl *decl;
     mlir::Value address;
+  };
+
+  struct Omission {
+    /// Null for a kernel that was never declared.
+    const Function *function;
+    clang::SourceLocation location;
+    std::string message;
   };
 
   // Kernels.cpp
@@ -88,7 +119,27 @@ private:
   void defineKernel(Function &kernel);
   void copyIfWritten(const AggregateParameter &parameter);
 
+  // Parameters.cpp
+  void findHostPointers(clang::QualType type, bool isInBuffer);
+  mlir::Value passParameter(FunctionEmitter &emitter, const clang::VarDecl *decl,
+                            clang::QualType type, llvm::StringRef name);
+  void passMembers(FunctionEmitter &emitter, const clang::VarDecl *decl, const Place &own,
+                   const std::string &name, llvm::function_ref<Place(const Place &)> getGiven);
+
+  // Statics.cpp
+  void checkPointers(const PointsTo &pointers);
+  void resolveStatics(const PointsTo &pointers);
+  mlir::Value defineStatic(Function &kernel, const clang::VarDecl *variable, bool isWritten);
+
+  // Lockstep.cpp
+  void keepWarpsInStep(const PointsTo &pointers);
+
   // ModuleEmitter.cpp
+  bool refuseHostCode(const Function &function);
+  void reportOmissions(size_t kernelCount);
+  /// Those that were not left out.
+  llvm::SmallVector<Function *> getLiveFunctions();
+  void error(const Function &function, mlir::Operation *op, const llvm::Twine &message);
   void defineFunctions();
   void leaveOutFailures();
   Function &declare(const clang::FunctionDecl *decl, mlir::FunctionType type, Function &caller,
@@ -107,6 +158,8 @@ private:
   llvm::MapVector<const clang::FunctionDecl *, int64_t> functionNumbers;
   std::deque<Dispatcher> dispatchers;
   llvm::SmallVector<AggregateParameter> aggregateParameters;
+  llvm::SmallPtrSet<const clang::FieldDecl *, 4> hostPointers;
+  llvm::SmallVector<Omission> omissions;
   bool toleratesFailures = false;
   llvm::SmallPtrSet<const clang::FunctionDecl *, 4> damaged;
   llvm::SmallPtrSet<const Function *, 4> failures;

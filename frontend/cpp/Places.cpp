@@ -1,5 +1,8 @@
 // Glvalues: the expressions that name an object.
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
+#include "frontend/cpp/Indices.h"
+#include "frontend/cpp/opencl/Vectors.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -20,6 +23,13 @@ Place FunctionEmitter::emitPlace(const Expr *expr) {
     return emitMember(member);
   if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(expr))
     return emitSubscript(subscript);
+  // C takes a member of a value with no temporary in between.
+  if (module.isOpenCl && expr->isPRValue() && isAggregate(type))
+    return emitTemporary(expr);
+  if (const auto *literal = dyn_cast<CompoundLiteralExpr>(expr); literal && module.isOpenCl)
+    return emitTemporary(literal->getInitializer());
+  if (const auto *component = dyn_cast<ExtVectorElementExpr>(expr))
+    return VectorEmitter(*this).emitComponent(component);
   if (const auto *conversion = dyn_cast<CastExpr>(expr))
     return emitPlaceCast(conversion);
   if (const auto *unary = dyn_cast<UnaryOperator>(expr))
@@ -45,8 +55,10 @@ Place FunctionEmitter::emitName(const ValueDecl *decl) {
     return local->second;
   if (const FieldDecl *capture = captures.lookup(decl))
     return referent(fieldOf(closure, capture));
-  if (const auto *variable = dyn_cast<VarDecl>(decl))
-    return emitGlobal(variable);
+  if (const auto *variable = dyn_cast<VarDecl>(decl)) {
+    std::optional<Place> provided = emitLaunchVariable(variable);
+    return provided ? *provided : emitGlobal(variable);
+  }
   if (const auto *binding = dyn_cast<BindingDecl>(decl))
     return emitPlace(binding->getBinding());
   if (const auto *callee = dyn_cast<FunctionDecl>(decl))
@@ -54,6 +66,22 @@ Place FunctionEmitter::emitName(const ValueDecl *decl) {
   if (const auto *object = dyn_cast<TemplateParamObjectDecl>(decl))
     return constantObject(object, object->getValue(), object->getType());
   return {refuse("a kernel cannot use '" + module.nameOf(decl) + "'"), decl->getType()};
+}
+
+std::optional<Place> FunctionEmitter::emitLaunchVariable(const VarDecl *variable) {
+  QualType type = variable->getType();
+  if (SmallVector<Value, 3> indices = emitIndexVariable(builder, variable); !indices.empty()) {
+    Place object = allocateTemporary(type);
+    for (auto [axis, index] : llvm::enumerate(indices))
+      store(index, fieldOf(object, static_cast<unsigned>(axis)));
+    return object;
+  }
+  if (!isLaunchVariable(variable))
+    return std::nullopt;
+  if (isSharedVariable(variable) && hasPointers(ast.getBaseElementType(type)))
+    return Place{
+        refuse("shared memory cannot hold pointers, but " + module.quote(type) + " has one"), type};
+  return Place{module.getStatic(function, variable), type};
 }
 
 Place FunctionEmitter::emitPointee(const Expr *pointer) {
@@ -89,6 +117,10 @@ Value FunctionEmitter::emitIndex(const Expr *index) {
 }
 
 Place FunctionEmitter::emitSubscript(const ArraySubscriptExpr *expr) {
+  if (expr->getBase()->getType()->isExtVectorType() && module.isOpenCl) {
+    Place first = elementOf(emitPlace(expr->getBase()), int64_t{0});
+    return elementOf(first, emitIndex(expr->getIdx()));
+  }
   if (!expr->getBase()->getType()->isPointerType())
     return {refuse("a kernel cannot use the type " + module.quote(expr->getBase()->getType())),
             expr->getType()};
@@ -116,6 +148,7 @@ Place FunctionEmitter::followBases(Place object, const CastExpr *expr, QualType 
 Place FunctionEmitter::emitPlaceCast(const CastExpr *expr) {
   switch (expr->getCastKind()) {
   case CK_NoOp:
+  case CK_AddressSpaceConversion:
   case CK_UserDefinedConversion:
   case CK_ConstructorConversion: {
     Place place = emitPlace(expr->getSubExpr());
@@ -161,14 +194,7 @@ Place FunctionEmitter::emitPlaceOperator(const BinaryOperator *expr) {
   }
   if (lhs->getType()->isAnyComplexType())
     return emitComplexAssignment(expr);
-  if (const auto *compound = dyn_cast<CompoundAssignOperator>(expr))
-    return emitCompoundAssignment(compound);
-  if (isAggregate(lhs->getType()))
-    return {refuseNode(expr), expr->getType()};
-  Value value = emitScalar(rhs);
-  Place place = emitPlace(lhs);
-  store(value, place);
-  return place;
+  return emitAssignment(expr).first;
 }
 
 } // namespace dcc

@@ -1,5 +1,8 @@
 // Prvalues of scalar or void type.
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
+#include "frontend/cpp/Indices.h"
+#include "frontend/cpp/opencl/Vectors.h"
 
 using namespace clang;
 using mlir::Value;
@@ -34,6 +37,10 @@ Value FunctionEmitter::emitScalar(const Expr *expr) {
     return emitConstant(APValue(cast<EnumConstantDecl>(member->getMemberDecl())->getInitVal()),
                         expr->getType());
   }
+  if (isa<ExtVectorElementExpr, AsTypeExpr>(expr))
+    return VectorEmitter(*this).emitOperation(expr).front();
+  if (module.isOpenCl && isa<MemberExpr, ArraySubscriptExpr>(expr))
+    return load(emitPlace(expr));
   if (const auto *list = dyn_cast<InitListExpr>(expr); list && list->getNumInits() == 1)
     return emitScalar(list->getInit(0));
   if (!type && isa<CXXScalarValueInitExpr, InitListExpr>(expr))
@@ -42,6 +49,11 @@ Value FunctionEmitter::emitScalar(const Expr *expr) {
   if (Value constant = fold(expr))
     return constant;
   return refuseNode(expr, type);
+}
+
+Value FunctionEmitter::emitTruth(const Expr *condition) {
+  Value value = emitScalar(condition);
+  return value.getType().isInteger(1) ? value : builder.isNonZero(value);
 }
 
 Value FunctionEmitter::emitRead(const Expr *glvalue) {
@@ -54,7 +66,9 @@ Value FunctionEmitter::emitRead(const Expr *glvalue) {
   if (const auto *same = dyn_cast<ImplicitCastExpr>(glvalue);
       same && same->getCastKind() == CK_NoOp && !same->getType().isVolatileQualified())
     return emitRead(same->getSubExpr());
-  if (const auto *name = dyn_cast<DeclRefExpr>(glvalue); name && !places.contains(name->getDecl()))
+  if (const auto *name = dyn_cast<DeclRefExpr>(glvalue);
+      name && !places.contains(name->getDecl()) &&
+      !(isa<VarDecl>(name->getDecl()) && isLaunchVariable(cast<VarDecl>(name->getDecl()))))
     if (Value constant = fold(name))
       return constant;
   return load(emitPlace(glvalue));
@@ -92,7 +106,10 @@ Value FunctionEmitter::emitCast(const CastExpr *expr) {
     return emitRead(operand);
   case CK_NoOp:
   case CK_UserDefinedConversion:
+  case CK_AddressSpaceConversion:
     return emitScalar(operand);
+  case CK_BooleanToSignedIntegral:
+    return builder.convert(emitTruth(operand), scalarType(to), Sign::Signed);
   case CK_ToVoid:
     emitIgnored(operand);
     return {};
@@ -100,6 +117,7 @@ Value FunctionEmitter::emitCast(const CastExpr *expr) {
   case CK_FunctionToPointerDecay:
     return addressOf(emitPlace(operand));
   case CK_NullToPointer:
+  case CK_ZeroToOCLOpaqueType:
     emitIgnored(operand);
     return builder.zero(scalarType(to));
   case CK_NullToMemberPointer:
@@ -152,22 +170,24 @@ Value FunctionEmitter::emitCast(const CastExpr *expr) {
 Value FunctionEmitter::advance(Value pointer, Value index, QualType pointerType, bool forward) {
   if (!forward)
     index = builder.negate(index, Sign::Signed);
-  return builder.element(pointer, index, sizeOf(pointerType->getPointeeType()));
+  QualType pointee = pointerType->getPointeeType();
+  return builder.element(pointer, index, pointee->isVoidType() ? 1 : sizeOf(pointee));
 }
 
-Value FunctionEmitter::increment(const Place &place, bool up) {
-  Value old = load(place);
+std::pair<Value, Value> FunctionEmitter::increment(const Place &place, bool up) {
+  Value old = load(place), next;
   if (failed)
-    return old;
-  if (place.type->isPointerType()) {
-    store(advance(old, builder.constant(builder.getI32Type(), up ? 1 : -1), place.type, true),
-          place);
-    return old;
-  }
+    return {old, old};
   // A type narrower than int is promoted, so it wraps.
   Sign sign = ast.isPromotableIntegerType(place.type) ? Sign::Unsigned : signOf(place.type);
-  store(builder.arithmetic(Arithmetic::Add, old, up ? 1 : -1, sign), place);
-  return old;
+  if (place.type->isPointerType())
+    next = advance(old, builder.constant(builder.getI32Type(), up ? 1 : -1), place.type, true);
+  else if (place.type->isBooleanType() && up)
+    next = builder.boolean(true);
+  else
+    next = builder.arithmetic(Arithmetic::Add, old, up ? 1 : -1, sign);
+  store(next, place);
+  return {old, next};
 }
 
 Value FunctionEmitter::emitUnary(const UnaryOperator *expr) {
@@ -175,7 +195,10 @@ Value FunctionEmitter::emitUnary(const UnaryOperator *expr) {
   switch (expr->getOpcode()) {
   case UO_PostInc:
   case UO_PostDec:
-    return increment(emitPlace(operand), expr->isIncrementOp());
+    return increment(emitPlace(operand), expr->isIncrementOp()).first;
+  case UO_PreInc:
+  case UO_PreDec:
+    return increment(emitPlace(operand), expr->isIncrementOp()).second;
   case UO_AddrOf:
     if (!expr->getType()->isMemberPointerType())
       return addressOf(emitPlace(operand));
@@ -187,8 +210,9 @@ Value FunctionEmitter::emitUnary(const UnaryOperator *expr) {
   case UO_Minus:
     return builder.negate(emitScalar(operand), signOf(expr->getType()));
   case UO_Not:
-  case UO_LNot:
     return builder.invert(emitScalar(operand));
+  case UO_LNot:
+    return builder.convert(builder.invert(emitTruth(operand)), valueType(expr));
   case UO_Real:
     return emitComplex(operand).real;
   case UO_Imag:
@@ -212,7 +236,21 @@ Value FunctionEmitter::emitArithmetic(BinaryOperatorKind kind, Value lhs, Value 
   Arithmetic op =
       llvm::find_if(kOperators, [&](auto entry) { return entry.first == kind; })->second;
   // Only a shift's count can have another type.
-  return builder.arithmetic(op, lhs, builder.convert(rhs, lhs.getType()), signOf(type));
+  rhs = builder.convert(rhs, lhs.getType());
+  if (!BinaryOperator::isShiftOp(kind) || !module.takesPointers())
+    return builder.arithmetic(op, lhs, rhs, signOf(type));
+  int64_t last = lhs.getType().getIntOrFloatBitWidth() - 1;
+  if (module.isOpenCl)
+    return builder.arithmetic(op, lhs, builder.arithmetic(Arithmetic::And, rhs, last),
+                              signOf(type));
+  // A GPU shifts every bit out, and CUDA C relies on that, as in `(1 << n) - 1`.
+  Value count = builder.arithmetic(Arithmetic::Min, rhs, last);
+  Value shifted = builder.arithmetic(op, lhs, count, signOf(type));
+  if (op == Arithmetic::Shr && signOf(type) == Sign::Signed)
+    return shifted;
+  Value fits = builder.compare(Relation::LessOrEqual, rhs, builder.constant(rhs.getType(), last),
+                               Sign::Unsigned);
+  return builder.select(fits, shifted, builder.zero(lhs.getType()));
 }
 
 Value FunctionEmitter::emitPointerArithmetic(const BinaryOperator *expr) {
@@ -270,37 +308,50 @@ Value FunctionEmitter::emitBinary(const BinaryOperator *expr) {
   const Expr *lhs = expr->getLHS(), *rhs = expr->getRHS();
   if (expr->isLogicalOp()) {
     bool isOr = expr->getOpcode() == BO_LOr;
-    auto undecided = [&] { return emitScalar(rhs); };
+    auto undecided = [&] { return emitTruth(rhs); };
     auto decided = [&] { return builder.boolean(isOr); };
-    Value first = emitScalar(lhs);
-    return isOr ? builder.choose(builder.getI1Type(), first, decided, undecided)
-                : builder.choose(builder.getI1Type(), first, undecided, decided);
+    Value first = emitTruth(lhs);
+    return builder.convert(isOr ? builder.choose(builder.getI1Type(), first, decided, undecided)
+                                : builder.choose(builder.getI1Type(), first, undecided, decided),
+                           valueType(expr));
   }
   if (expr->isComparisonOp())
-    return emitComparison(expr);
-  if (expr->isPtrMemOp() || expr->isAssignmentOp())
+    return builder.convert(emitComparison(expr), valueType(expr));
+  if (expr->isAssignmentOp())
+    return emitAssignment(expr).second;
+  if (expr->isPtrMemOp())
     return refuseNode(expr, valueType(expr));
+  if (std::optional<unsigned> axis = module.isCuda ? matchGlobalIndex(expr) : std::nullopt)
+    return builder.convert(emitGlobalIndex(builder, *axis), valueType(expr), Sign::Signed);
   if (lhs->getType()->isPointerType() || rhs->getType()->isPointerType())
     return emitPointerArithmetic(expr);
   Value first = emitScalar(lhs);
   return emitArithmetic(expr->getOpcode(), first, emitScalar(rhs), expr->getType());
 }
 
-Place FunctionEmitter::emitCompoundAssignment(const CompoundAssignOperator *expr) {
-  BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(expr->getOpcode());
-  QualType type = expr->getType(), computation = expr->getComputationResultType();
-  if (isAggregate(computation))
-    return {refuseNode(expr), type};
-  Value rhs = type->isPointerType() ? emitIndex(expr->getRHS()) : emitScalar(expr->getRHS());
-  Place place = emitPlace(expr->getLHS());
-  Value old = load(place);
-  if (type->isPointerType()) {
-    store(advance(old, rhs, type, kind == BO_Add), place);
-    return place;
+std::pair<Place, Value> FunctionEmitter::emitAssignment(const BinaryOperator *expr) {
+  const auto *compound = dyn_cast<CompoundAssignOperator>(expr);
+  QualType type = expr->getLHS()->getType();
+  QualType computation = compound ? compound->getComputationResultType() : type;
+  if (isAggregate(computation)) {
+    Value nothing = refuseNode(expr);
+    return {{nothing, type}, nothing};
   }
-  Value result = emitArithmetic(kind, convert(old, type, computation), rhs, computation);
-  store(convert(result, computation, type), place);
-  return place;
+  bool advances = compound && type->isPointerType();
+  Value value = advances ? emitIndex(expr->getRHS()) : emitScalar(expr->getRHS());
+  Place place = emitPlace(expr->getLHS());
+  if (compound) {
+    BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(expr->getOpcode());
+    Value old = load(place);
+    if (advances) {
+      value = advance(old, value, type, kind == BO_Add);
+    } else {
+      value = emitArithmetic(kind, convert(old, type, computation), value, computation);
+      value = convert(value, computation, type);
+    }
+  }
+  store(value, place);
+  return {place, place.bitField && expr->isPRValue() ? load(place) : value};
 }
 
 } // namespace dcc

@@ -1,6 +1,7 @@
 // Statements and local variables.
 #include "dialects/dotcompute/Ops.h"
 #include "dialects/source/Ops.h"
+#include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -93,8 +94,9 @@ void FunctionEmitter::allocateAhead(const Stmt *statement) {
     return;
   for (const Decl *decl : declarations->decls()) {
     const auto *variable = dyn_cast<VarDecl>(decl);
-    if (!variable || !variable->hasLocalStorage() ||
-        (variable->hasInit() && !isa<CXXConstructExpr>(variable->getInit())))
+    // In C, a jump may pass over an initialiser too.
+    if (!variable || !variable->hasLocalStorage() || isLaunchVariable(variable) ||
+        (variable->hasInit() && !isa<CXXConstructExpr>(variable->getInit()) && !module.isOpenCl))
       continue;
     At at(*this, variable->getLocation());
     places[variable] = allocatedAhead[variable] =
@@ -106,6 +108,8 @@ void FunctionEmitter::emitVariable(const VarDecl *variable) {
   At at(*this, variable->getLocation());
   QualType type = variable->getType();
   const Expr *init = variable->getInit();
+  if (isLaunchVariable(variable))
+    return;
   if (!variable->hasLocalStorage()) {
     if (!type.isConstant(ast) && !variable->hasExternalStorage())
       emitGlobal(variable);
@@ -252,7 +256,8 @@ Value FunctionEmitter::emitMatch(const CaseStmt *label, Value value, Sign sign) 
 void FunctionEmitter::emitSwitch(const SwitchStmt *statement) {
   emitStatement(statement->getInit());
   emitStatement(statement->getConditionVariableDeclStmt());
-  Value value = fullCondition(statement->getCond());
+  Value value;
+  fullExpression([&] { value = emitScalar(statement->getCond()); });
   Sign sign = signOf(statement->getCond()->getType());
 
   SmallVector<Section> sections = splitIntoSections(statement->getBody());

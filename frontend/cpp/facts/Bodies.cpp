@@ -5,6 +5,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -150,7 +151,7 @@ private:
   bool hasAtomic(const Update &update) {
     QualType type = update.target->getType();
     bool isWord = type->isBuiltinType() && !type.isVolatileQualified() &&
-                  !update.target->refersToBitField() &&
+                  !update.target->refersToBitField() && !update.target->refersToVectorElement() &&
                   llvm::is_contained({32U, 64U}, facts.ast.getTypeSize(type));
     // An atomic would drop the fraction before it adds.
     bool losesFraction =
@@ -160,7 +161,16 @@ private:
       const auto *place = dyn_cast<Expr>(node);
       readsTarget |= place && place->isLValue() && isSame(update.target, place);
     });
-    return isWord && !losesFraction && !readsTarget;
+    return isWord && !losesFraction && !readsTarget && isInLibrary(type, update.kind);
+  }
+
+  /// OpenCL C and CUDA C have atomics for only some types.
+  bool isInLibrary(QualType type, BinaryOperatorKind kind) const {
+    if (!facts.module.takesPointers() ||
+        (type->isIntegerType() && facts.ast.getTypeSize(type) == 32))
+      return true;
+    return facts.module.isCuda && kind == BO_Add &&
+           (type->isFloatingType() || type->isSpecificBuiltinType(BuiltinType::ULongLong));
   }
 
   void recordUpdates(const Expr *expr) {
@@ -174,11 +184,14 @@ private:
       return;
     source::RangeAttr range = facts.rangeOf(expr), target = facts.rangeOf(update->target);
     source::RangeAttr amount = update->amount ? facts.rangeOf(update->amount) : nullptr;
+    std::string kind = nameUpdate(update->kind).str();
+    if (facts.module.isCuda)
+      kind.front() = llvm::toUpper(kind.front());
     if (range && target && (amount || !update->amount))
-      source::UpdateOp::create(
-          facts, facts.module.locate(expr->getExprLoc()), nameUpdate(update->kind),
-          facts.module.locate(update->arithmetic->getExprLoc()), range, target, amount,
-          amount && isLoose(update->amount, BO_Rem), hasAtomic(*update));
+      source::UpdateOp::create(facts, facts.module.locate(expr->getExprLoc()), kind,
+                               facts.module.locate(update->arithmetic->getExprLoc()), range, target,
+                               amount, amount && isLoose(update->amount, BO_Rem),
+                               hasAtomic(*update));
   }
 
   /// Looks for `for (int k = first; k < bound; ++k)`, whose body leaves `k` alone.

@@ -1,4 +1,6 @@
 #include "frontend/cpp/facts/Effects.h"
+#include "frontend/cpp/Indices.h"
+#include "frontend/cpp/opencl/Call.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -61,6 +63,10 @@ unsigned EffectFinder::ofCall(const FunctionDecl *callee) {
   const FunctionDecl *definition = nullptr;
   if (std::optional<unsigned> intrinsic = ofIntrinsic(getKernelHeaderName(callee))) {
     effects = *intrinsic;
+  } else if (isOpenClBuiltin(callee) &&
+             (callee->getName().ends_with("barrier") || callee->getName().contains("group_")) &&
+             !callee->getName().starts_with("get_")) {
+    effects = Synchronizes;
   } else if (callee->hasBody(definition)) {
     effects = of(definition->getBody());
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition))
@@ -89,6 +95,8 @@ unsigned EffectFinder::ofNodeAlone(const Stmt *node) {
   unsigned effects = 0;
   if (const Expr *place = getAssigned(node))
     effects = isPrivate(place) ? WritesVariable : WritesMemory;
+  if (matchGlobalIndex(node))
+    effects |= ReadsThreadId;
   if (const auto *call = dyn_cast<CallExpr>(node)) {
     effects |= ofCall(call->getDirectCallee());
   } else if (const auto *construction = dyn_cast<CXXConstructExpr>(node)) {

@@ -12,7 +12,9 @@ FactBuilder::FactBuilder(const ModuleEmitter &module, SmallVector<const Function
     : OpBuilder(&module.context), module(module), ast(module.ast), sources(ast.getSourceManager()),
       definitions(std::move(definitions)) {
   facts = add<source::FactsOp>(getUnknownLoc());
-  facts->setLanguage(source::InputLanguage::Cpp);
+  facts->setLanguage(module.isOpenCl ? source::InputLanguage::OpenCl
+                     : module.isCuda ? source::InputLanguage::Cuda
+                                     : source::InputLanguage::Cpp);
   setInsertionPointToEnd(facts->getBody());
 }
 

@@ -21,7 +21,10 @@ void recordContainer(FactBuilder &facts, const clang::ParmVarDecl *parameter,
 /// Records the statements of a user's function.
 void recordBody(FactBuilder &facts, const clang::FunctionDecl *function);
 
-/// Records a write through a `dc::span<const T>`, if that is what Clang refused.
+/// Each `const` that makes a kernel's pointer read-only; null if one cannot be edited.
+mlir::ArrayAttr findPointerMarks(FactBuilder &facts, const clang::ParmVarDecl *parameter);
+
+/// Records a write to a kernel's read-only span or pointer, if that is what Clang refused.
 bool recordReadOnlyWrite(FactBuilder &facts, const HeldError &error);
 
 } // namespace dcc

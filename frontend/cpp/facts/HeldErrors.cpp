@@ -31,26 +31,60 @@ static std::optional<HeldError::Kind> classify(unsigned id) {
   }
 }
 
-HeldErrors::HeldErrors(Sema &sema)
+HeldErrors::HeldErrors(Sema &sema, bool holdsAll)
     : sema(sema), engine(sema.getDiagnostics()), target(engine.getClient()),
       ownedTarget(engine.takeClient()), errorLimit(engine.getDiagnosticOptions().ErrorLimit),
-      hasOtherErrors(engine.hasErrorOccurred()) {
+      holdsAll(holdsAll), hasOtherErrors(engine.hasErrorOccurred()) {
   engine.setClient(this, /*ShouldOwnClient=*/false);
+  if (holdsAll)
+    engine.setErrorLimit(0);
 }
 
 void HeldErrors::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
-  if (level >= DiagnosticsEngine::Error && !hasOtherErrors) {
+  if (level >= DiagnosticsEngine::Error) {
     std::optional<HeldError::Kind> kind = classify(diagnostic.getID());
     const FunctionDecl *function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
-    hasOtherErrors = !kind || !function;
-    if (!hasOtherErrors)
-      errors.push_back({*kind, diagnostic.getLocation(), function});
-    engine.setErrorLimit(hasOtherErrors ? errorLimit : 0);
+    if (kind && function && !hasOtherErrors) {
+      errors.emplace_back(HeldError{*kind, diagnostic.getLocation(), function});
+      engine.setErrorLimit(0);
+    } else if (holdsAll) {
+      errors.emplace_back();
+    } else {
+      hasOtherErrors = true;
+      engine.setErrorLimit(errorLimit);
+    }
   }
-  if (errors.empty())
+  if (errors.empty() && !holdsAll)
     target->HandleDiagnostic(level, diagnostic);
   else
     diagnostics.emplace_back(level, diagnostic);
+}
+
+SmallVector<HeldErrors::Group> HeldErrors::getGroups() const {
+  SmallVector<Group> groups;
+  for (const StoredDiagnostic &diagnostic : diagnostics) {
+    if (diagnostic.getLevel() == DiagnosticsEngine::Note && !groups.empty())
+      groups.back() = {groups.back().begin(), groups.back().size() + 1};
+    else
+      groups.emplace_back(diagnostic);
+  }
+  return groups;
+}
+
+void HeldErrors::drop(llvm::function_ref<bool(Group)> isDropped) {
+  std::vector<StoredDiagnostic> keptDiagnostics;
+  std::vector<std::optional<HeldError>> keptErrors;
+  auto error = errors.begin();
+  for (Group group : getGroups()) {
+    bool isKept = !isDropped(group), isError = group.front().getLevel() >= DiagnosticsEngine::Error;
+    if (isKept)
+      llvm::append_range(keptDiagnostics, group);
+    if (isKept && isError)
+      keptErrors.push_back(*error);
+    error += isError ? 1 : 0;
+  }
+  diagnostics = std::move(keptDiagnostics);
+  errors = std::move(keptErrors);
 }
 
 void HeldErrors::replay(bool withErrors) {
@@ -71,9 +105,11 @@ void HeldErrors::replay(bool withErrors) {
 bool HeldErrors::release(llvm::function_ref<bool(const HeldError &)> explain) {
   engine.setClient(target, /*ShouldOwnClient=*/ownedTarget.release() != nullptr);
   engine.setErrorLimit(errorLimit);
-  bool isExplained = !hasOtherErrors && llvm::all_of(errors, explain);
+  bool isExplained = !hasOtherErrors &&
+                     llvm::all_of(errors, [](const auto &error) { return error.has_value(); }) &&
+                     llvm::all_of(errors, [&](const auto &error) { return explain(*error); });
   replay(!isExplained);
-  if (isExplained && !errors.empty())
+  if (isExplained && engine.hasErrorOccurred())
     engine.Reset(/*soft=*/true);
   return isExplained;
 }

@@ -26,7 +26,13 @@ struct HeldError {
 class HeldErrors final : public clang::DiagnosticConsumer {
 public:
   /// Takes the place of the engine's consumer, until `release`.
-  explicit HeldErrors(clang::Sema &sema);
+  /// With `holdsAll`, it keeps them from the start, for `drop`.
+  HeldErrors(clang::Sema &sema, bool holdsAll);
+
+  /// A diagnostic and its notes.
+  using Group = llvm::ArrayRef<clang::StoredDiagnostic>;
+  llvm::SmallVector<Group> getGroups() const;
+  void drop(llvm::function_ref<bool(Group)> isDropped);
 
   /// If `explain` accepts every error, forgets them and returns true. Passes on all that is left.
   bool release(llvm::function_ref<bool(const HeldError &)> explain);
@@ -42,7 +48,10 @@ private:
   std::unique_ptr<clang::DiagnosticConsumer> ownedTarget;
   unsigned errorLimit;
   std::vector<clang::StoredDiagnostic> diagnostics;
-  std::vector<HeldError> errors;
+  /// One for each error in `diagnostics`, if it may be a rule's.
+  std::vector<std::optional<HeldError>> errors;
+  bool holdsAll;
+  /// Whether an error has gone to the target.
   bool hasOtherErrors;
 };
 

@@ -1,4 +1,5 @@
 // Tells whether one of Clang's errors is about a write through a read-only span.
+#include "frontend/cpp/Attributes.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/facts/Facts.h"
 #include "frontend/cpp/facts/HeldErrors.h"
@@ -16,6 +17,26 @@ namespace {
 QualType getViewedType(QualType type) {
   QualType element = getWrittenSpanElement(type);
   return element.isNull() ? type->getPointeeType() : element;
+}
+
+/// The pointer parameter that `place` is an element of, or a part of one; else null.
+const ParmVarDecl *findPointerParameter(const Expr *place) {
+  for (bool isElement = false; place;) {
+    place = place->IgnoreParenImpCasts();
+    if (const auto *name = dyn_cast<DeclRefExpr>(place))
+      return isElement ? dyn_cast<ParmVarDecl>(name->getDecl()) : nullptr;
+    const auto *member = dyn_cast<MemberExpr>(place);
+    const auto *unary = dyn_cast<UnaryOperator>(place);
+    if (place->getType()->isPointerType() && !isa<BinaryOperator>(place))
+      return nullptr;
+    isElement |= isa<ArraySubscriptExpr>(place) || (member && member->isArrow()) ||
+                 (unary && unary->getOpcode() == UO_Deref);
+    if (!isa<MemberExpr, ArraySubscriptExpr, ExtVectorElementExpr, UnaryOperator, BinaryOperator>(
+            place))
+      return nullptr;
+    place = cast<Expr>(*place->child_begin());
+  }
+  return nullptr;
 }
 
 class WriteFinder {
@@ -65,7 +86,19 @@ private:
     if (const auto *failed = dyn_cast<RecoveryExpr>(node);
         failed && !failed->subExpressions().empty())
       target = failed->subExpressions().front();
-    return assigns && target && record(target, error.location, false, true);
+    if (!assigns || !target)
+      return false;
+    return facts.module.takesPointers() ? recordPointer(findPointerParameter(target))
+                                        : record(target, error.location, false, true);
+  }
+
+  bool recordPointer(const ParmVarDecl *parameter) {
+    if (!parameter || !isKernel(error.function) || !parameter->getType()->isPointerType() ||
+        !parameter->getType()->getPointeeType().isConstant(facts.ast))
+      return false;
+    source::ReadOnlyWriteOp::create(facts, facts.locate(error.location), parameter->getName(),
+                                    /*indirect=*/false, findPointerMarks(facts, parameter));
+    return true;
   }
 
   /// Whether a reference, a pointer or a span would bind, but for the const.
@@ -119,6 +152,27 @@ private:
 };
 
 } // namespace
+
+mlir::ArrayAttr findPointerMarks(FactBuilder &facts, const ParmVarDecl *parameter) {
+  QualType pointee = parameter->getType()->getPointeeType();
+  const auto *function = dyn_cast<FunctionDecl>(parameter->getDeclContext());
+  if (pointee.isNull() || !pointee.isLocalConstQualified() || !function ||
+      pointee.getAddressSpace() == LangAS::opencl_constant ||
+      function->getTemplatedKind() != FunctionDecl::TK_NonTemplate)
+    return {};
+  SmallVector<source::RangeAttr> marks;
+  for (const FunctionDecl *decl : function->redecls()) {
+    const ParmVarDecl *written = decl->getParamDecl(parameter->getFunctionScopeIndex());
+    Token token = facts.tokenAfter(facts.tokenBefore(written->getBeginLoc()).getLocation());
+    while (token.is(tok::raw_identifier) && !isWord(token, "const"))
+      token = facts.tokenAfter(token.getLocation());
+    if (!isWord(token, "const"))
+      return {};
+    marks.push_back(
+        facts.between(token.getLocation(), facts.tokenAfter(token.getLocation()).getLocation()));
+  }
+  return facts.getRanges(marks);
+}
 
 bool recordReadOnlyWrite(FactBuilder &facts, const HeldError &error) {
   return !facts.module.isInSystemHeader(error.location) && WriteFinder(facts, error).run();

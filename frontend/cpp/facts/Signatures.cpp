@@ -16,8 +16,12 @@ using namespace clang;
 
 namespace dcc {
 
-static bool isSpan(const ParmVarDecl *parameter) {
-  return !getSpanElement(parameter->getType()).isNull();
+static bool isSpan(const FactBuilder &facts, const ParmVarDecl *parameter) {
+  QualType type = parameter->getType();
+  if (!facts.module.takesPointers())
+    return !getSpanElement(type).isNull();
+  return type->isPointerType() &&
+         type->getPointeeType().getAddressSpace() != LangAS::opencl_private;
 }
 
 /// Clang attaches no comment across a directive, though a pragma may well stand there.
@@ -81,15 +85,18 @@ static void recordParameters(FactBuilder &facts, const FunctionDecl *function) {
     auto op = facts.add<source::ParameterOp>(facts.locate(parameter->getLocation()));
     op.setParameterName(name);
     op.setUnnamed(name != parameter->getName());
-    op.setSpan(isSpan(parameter));
+    op.setSpan(isSpan(facts, parameter));
     TypeDefect defect{};
     if (QualType message = getMessageType(parameter); !message.isNull()) {
       if (!convertMessageType(facts.module, message, &defect))
         recordDefect(facts, defect, op);
     } else if (!convertParameterType(facts.module, parameter->getType(), &defect)) {
       recordDefect(facts, defect, op);
-      recordContainer(facts, parameter, op);
-    } else if (isSpan(parameter) && getSpanElement(parameter->getType()).isConstQualified() &&
+      if (!facts.module.takesPointers())
+        recordContainer(facts, parameter, op);
+    } else if (facts.module.takesPointers()) {
+      op.setMarksAttr(findPointerMarks(facts, parameter));
+    } else if (op.getSpan() && getSpanElement(parameter->getType()).isConstQualified() &&
                !function->isReferenced()) {
       OriginFinder origin(facts, function);
       origin.follow(parameter);
@@ -141,7 +148,8 @@ static mlir::StringAttr spellResult(FactBuilder &facts, const FunctionDecl *func
 static void recordResult(FactBuilder &facts, const FunctionDecl *function, source::FunctionOp op) {
   QualType type = function->getReturnType();
   op.setResultType(type.getAsString(facts.ast.getPrintingPolicy()));
-  if (op.getCoroutine() || !function->getBody() || containsErrors(function))
+  if (op.getCoroutine() || !function->getBody() || containsErrors(function) ||
+      facts.module.takesPointers())
     return;
   op.setReadsRows((facts.effects.of(function->getBody()) & ReadsRows) != 0);
   const auto *record = type->getAsCanonical<RecordType>();
@@ -189,17 +197,23 @@ static void recordFunction(FactBuilder &facts, const FunctionDecl *function, boo
 }
 
 /// Keeps the facts few: no rule is about any other unmarked function.
-static bool couldBeKernel(const FunctionDecl *function) {
+static bool couldBeKernel(const FactBuilder &facts, const FunctionDecl *function) {
+  auto isBuffer = [&](const ParmVarDecl *parameter) { return isSpan(facts, parameter); };
+  // Host code with errors in it may have types with no layout.
+  if (facts.module.isCuda &&
+      (hasMark(function, "cuda::device") || !facts.module.hiddenErrors.empty()))
+    return false;
   return function->getIdentifier() && function->doesThisDeclarationHaveABody() &&
          function->getReturnType()->isVoidType() && !function->isReferenced() &&
          !hasReceiver(function) && !function->isVariadic() &&
          function->getTemplateSpecializationKind() == TSK_Undeclared &&
-         llvm::any_of(function->parameters(), isSpan);
+         llvm::any_of(function->parameters(), isBuffer);
 }
 
 void recordSignatures(FactBuilder &facts, ArrayRef<const FunctionDecl *> coroutines) {
   for (const FunctionDecl *function : facts.definitions)
-    if (isExported(function) && (isKernel(function) || couldBeKernel(function)))
+    if (isExported(function) && !findImageParameter(function) &&
+        (isKernel(function) || couldBeKernel(facts, function)))
       recordFunction(facts, function,
                      isCoroutine(function) || llvm::is_contained(coroutines, function));
 }

@@ -1,6 +1,7 @@
 #include "frontend/cpp/facts/Subscripts.h"
 #include "frontend/cpp/DataTypes.h"
 #include "frontend/cpp/Definitions.h"
+#include "frontend/cpp/Indices.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -22,6 +23,12 @@ void ExpressionRecorder::visit(const Stmt *node) {
   if (!node)
     return;
   path.push_back(node);
+  if (std::optional<unsigned> axis = matchGlobalIndex(node)) {
+    threadIds.all.push_back(*axis == 0 ? facts.rangeOf(node) : source::RangeAttr());
+    if (*axis == 0 && isTight(path.size() - 1))
+      threadIds.tight.push_back(threadIds.all.back());
+    return path.pop_back();
+  }
   const auto *call = dyn_cast<CallExpr>(node);
   if (call && getKernelHeaderName(call->getDirectCallee()) == "thread_id")
     recordThreadId();

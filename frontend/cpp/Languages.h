@@ -1,0 +1,18 @@
+// How Clang is set up for each language: its flags, and the headers that come before the source.
+#pragma once
+
+#include "frontend/cpp/Frontend.h"
+
+namespace dcc {
+
+/// Where the built-in headers seem to be.
+inline constexpr llvm::StringLiteral kIncludeDirectory = "/<dcc>";
+
+/// Adds the built-in headers of OpenCL C and CUDA C.
+void addLanguageHeaders(llvm::vfs::InMemoryFileSystem &files);
+
+/// All that follows the program's name, for Clang's driver.
+std::vector<std::string> getDriverArguments(const FrontendOptions &options,
+                                            const std::string &path);
+
+} // namespace dcc
