@@ -21,8 +21,11 @@ Status Session::read(const SourceOptions &options, SourceFiles &files, FrontendL
                      std::shared_ptr<Preamble> *preamble) {
   std::string name = options.inputName();
   const SourceFile *file = DCC_TRY(files.readInput(options.input, name));
-  if (options.language == Language::Cpp) {
-    module = importCpp(context, name, {options.clangArguments, &files, log, preamble});
+  if (options.language != Language::Mlir) {
+    ClangLanguage language = options.language == Language::OpenCl ? ClangLanguage::OpenCl
+                             : options.language == Language::Cuda ? ClangLanguage::Cuda
+                                                                  : ClangLanguage::Cpp;
+    module = importCpp(context, name, {options.clangArguments, &files, log, preamble, language});
     return {};
   }
   // Spaces in place of a byte order mark keep the columns true.

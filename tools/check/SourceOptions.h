@@ -9,7 +9,7 @@
 
 namespace dcc::check {
 
-enum class Language : uint8_t { Cpp, Mlir };
+enum class Language : uint8_t { Cpp, OpenCl, Cuda, Mlir };
 
 struct WarningOptions {
   static constexpr int kHighestLevel = 4;

@@ -106,7 +106,7 @@ Status launchCommand(std::span<const std::string> words, bool bench) {
   DCC_TRY(compile.setInput(launch.input));
   DCC_TRY(checkChoice("--backend ", launch.backend, listBackends()));
   compile.backends = {launch.backend};
-  compile.onlyKernel = launch.kernel;
+  compile.setOnlyKernel(launch.kernel);
   return launch::runKernel(DCC_TRY(compileToModule(compile)), launch);
 }
 

@@ -56,7 +56,7 @@ struct Setup {
       return launch::readModuleFile(launch.input);
     DCC_TRY(checkChoice("--backend ", launch.backend, listBackends()));
     compile.backends = {launch.backend};
-    compile.onlyKernel = launch.kernel;
+    compile.setOnlyKernel(launch.kernel);
     return compileToModule(compile);
   }
 

@@ -41,11 +41,14 @@ static Option::Action oneOf(std::string_view option, std::vector<std::string> ch
 
 static cli::OptionTable sourceOptions(CompileOptions &options) {
   auto setLanguage = [&](const std::string &name) {
-    options.language = name == "mlir" ? Language::Mlir : Language::Cpp;
+    options.language = name == "mlir"   ? Language::Mlir
+                       : name == "cl"   ? Language::OpenCl
+                       : name == "cuda" ? Language::Cuda
+                                        : Language::Cpp;
     options.hasExplicitLanguage = true;
   };
-  return cli::combine({{Value, "-x", "c++|mlir", "the language (default: by the extension)",
-                        oneOf("-x ", {"c++", "cpp", "mlir"}, setLanguage)}},
+  return cli::combine({{Value, "-x", "c++|cl|cuda|mlir", "the language (default: by the extension)",
+                        oneOf("-x ", {"c++", "cpp", "cl", "cuda", "mlir"}, setLanguage)}},
                       options.SourceOptions::table());
 }
 
@@ -115,6 +118,12 @@ cli::OptionTable CompileOptions::table() {
   return all;
 }
 
+void CompileOptions::setOnlyKernel(const std::string &name) {
+  onlyKernel = name;
+  if (language == Language::Cuda && name.ends_with('>'))
+    clangArguments.push_back("-D__DCC_INSTANCE=" + name);
+}
+
 Status CompileOptions::setInput(const std::string &path) {
   constexpr std::string_view kCppExtensions[] = {".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h"};
   input = path;
@@ -125,6 +134,10 @@ Status CompileOptions::setInput(const std::string &path) {
                          [](unsigned char c) { return std::tolower(c); });
   if (extension == ".mlir")
     language = Language::Mlir;
+  else if (extension == ".cl")
+    language = Language::OpenCl;
+  else if (extension == ".cu" || extension == ".cuh")
+    language = Language::Cuda;
   else if (extension.empty())
     return Error{ErrorCode::Usage,
                  concat("'", path, "' is neither a command nor a file with a known extension"),
@@ -134,7 +147,8 @@ Status CompileOptions::setInput(const std::string &path) {
     return Error{
         ErrorCode::Usage,
         concat("cannot compile '", path, "': this dcc has no frontend for ", extension, " files"),
-        "it compiles C++ (.cpp, .cc) and MLIR (.mlir); -x names a file's language"};
+        "it compiles C++ (.cpp, .cc), OpenCL C (.cl), CUDA C (.cu) and MLIR (.mlir); -x names a "
+        "file's language"};
   return {};
 }
 

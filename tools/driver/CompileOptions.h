@@ -46,6 +46,9 @@ struct CompileOptions : check::SourceOptions {
   /// Sets the language too, by the extension, unless -x has.
   Status setInput(const std::string &path);
 
+  /// After `setInput`. In CUDA C, the name may be of an instance that the file itself never uses.
+  void setOnlyKernel(const std::string &name);
+
   bool hasExplicitLanguage = false;
 };
 

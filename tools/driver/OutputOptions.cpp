@@ -78,7 +78,7 @@ Status OutputOptions::checkReflectionPath(const CompileOptions &compile) const {
 }
 
 Status OutputOptions::requestDependencies(CompileOptions &compile) {
-  if (compile.language != Language::Cpp)
+  if (compile.language == Language::Mlir)
     return Error{ErrorCode::Usage, dependencyMode + " needs a C++ source"};
   std::string target =
       path != "-" ? path : fs::path(compile.input).filename().replace_extension(".dcm").string();

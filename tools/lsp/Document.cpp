@@ -10,6 +10,10 @@ Document::Document(const llvm::lsp::TextDocumentItem &item, check::SourceOptions
   this->options.input = uri.file();
   if (uri.file().ends_with_insensitive(".mlir"))
     this->options.language = check::Language::Mlir;
+  else if (uri.file().ends_with_insensitive(".cl"))
+    this->options.language = check::Language::OpenCl;
+  else if (uri.file().ends_with_insensitive(".cu") || uri.file().ends_with_insensitive(".cuh"))
+    this->options.language = check::Language::Cuda;
 }
 
 /// LLVM's own `applyTo` counts bytes, where the protocol counts UTF-16 code units.
