@@ -34,6 +34,7 @@ class Launch:
     flags: tuple[str, ...] = ()  # for the compiler
     tolerance: float = 0.0  # of `expect`, both relative and absolute
     verify: Callable[[Outputs], None] | None = None  # for outcomes that are not one fixed array
+    kernel: str = ""  # if that is not the name of the case's function
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Declaration:
 @dataclass
 class Case:
     name: str
-    source: Path  # without its suffix: each suffix is the same kernel in another language
+    source: Path  # if it has no suffix, each suffix is the same kernel in another language
     kernel: str
     make: Callable[..., Launch]
 
@@ -66,8 +67,9 @@ def case(
 ) -> Callable[[Callable[..., Launch]], Declaration]:
     """Declares a case for the kernel that has the decorated function's name.
 
-    `source` is the stem of the kernel's file, if that has another name. The function takes a seeded
-    generator and returns a Launch. It is called once for each combination of the `variants`.
+    `source` is the stem of the kernel's file, if that has another name; with a suffix, the case is
+    for that language alone. The function takes a seeded generator and returns a Launch. It is
+    called once for each combination of the `variants`.
     """
     return lambda make: Declaration(make, source or make.__name__, variants)
 

@@ -39,7 +39,7 @@ def run(*command: str | Path) -> str:
 
 def save_arguments(case: Case, launch: Launch, folder: Path) -> list[str]:
     """Saves the arrays under `folder`, and returns the LAUNCH part of a command line."""
-    words = ["--kernel", case.kernel]
+    words = ["--kernel", launch.kernel or case.kernel]
     for flag, extent in (("--threads", launch.threads), ("--block", launch.block)):
         if extent is not None:
             words += [flag, ",".join(map(str, np.atleast_1d(extent)))]
@@ -64,7 +64,7 @@ class Toolchain:
         self.modules: dict[tuple[str, ...], Path] = {}
 
     def source(self, case: Case) -> Path:
-        return case.source.with_suffix(f".{self.language}")
+        return case.source.with_suffix(case.source.suffix or f".{self.language}")
 
     def compile(self, case: Case, flags: Sequence[str]) -> Path:
         words = (str(self.source(case)), f"--backends={self.backend}", *flags)

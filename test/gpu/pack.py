@@ -40,9 +40,8 @@ def compile_case(pack: Pack, case: Case, expected: Expectations, dcc: Sequence[s
         if module.exists() or complaint.exists():
             continue
         try:
-            run(
-                *dcc, case.source.with_suffix(".cpp"), f"--backends={BACKEND}", *flags, "-o", module
-            )
+            source = case.source.with_suffix(case.source.suffix or ".cpp")
+            run(*dcc, source, f"--backends={BACKEND}", *flags, "-o", module)
         except Refusal as refusal:
             if not expected.refusal_of(case):
                 raise
@@ -60,7 +59,7 @@ def fill(pack: Pack, options: argparse.Namespace) -> None:
     expected = Expectations.load(BACKEND)
     for case in (case for folder in folders for case in casebook.load(folder)):
         compile_case(pack, case, expected, [options.dcc, *options.flags])
-        if (peer := case.source.with_suffix(".cu")).exists():
+        if not case.source.suffix and (peer := case.source.with_suffix(".cu")).exists():
             # PTX, so that the driver's one assembler finishes both sides, for any GPU.
             run(options.nvcc, "-O3", "-arch=compute_75", "-ptx", peer, "-o", pack.peer(case))
 
