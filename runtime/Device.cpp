@@ -2,6 +2,9 @@
 
 #include "runtime/LaunchGroup.h"
 
+#include <algorithm>
+#include <cstring>
+
 namespace dcc::runtime {
 namespace {
 
@@ -43,6 +46,27 @@ static Status checkArgument(const Parameter &parameter, const Argument &argument
   return {};
 }
 
+/// The `__local` arguments, if there are any, decide the size of dynamic shared memory.
+static Result<LaunchRequest> withLocalArrays(LaunchRequest request, const Kernel &kernel,
+                                             std::span<const Argument> arguments) {
+  constexpr int64_t kAlignment = 16;
+  int64_t bytes = 0;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Parameter &parameter = kernel.parameters[i];
+    if (parameter.localElementBytes == 0)
+      continue;
+    int32_t count = 0;
+    std::memcpy(&count, arguments[i].data, sizeof count);
+    bytes += (count * parameter.localElementBytes + kAlignment - 1) / kAlignment * kAlignment;
+    if (count < 1 || bytes > INT32_MAX)
+      return Error{ErrorCode::Usage,
+                   concat("'", parameter.name, "' cannot have ", count, " elements")};
+    if (kernel.usesDynamicShared)
+      request.dynamicSharedBytes = bytes;
+  }
+  return request;
+}
+
 Result<Geometry> checkLaunch(const Kernel &kernel, const LaunchRequest &request,
                              std::span<const Argument> arguments) {
   if (arguments.size() != kernel.parameters.size())
@@ -51,6 +75,8 @@ Result<Geometry> checkLaunch(const Kernel &kernel, const LaunchRequest &request,
                         " arguments, not ", arguments.size())};
   for (size_t i = 0; i < arguments.size(); ++i)
     DCC_TRY(checkArgument(kernel.parameters[i], arguments[i]));
+  if (std::ranges::any_of(kernel.parameters, &Parameter::localElementBytes))
+    return resolveGeometry(kernel, DCC_TRY(withLocalArrays(request, kernel, arguments)));
   return resolveGeometry(kernel, request);
 }
 

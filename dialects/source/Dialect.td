@@ -37,7 +37,9 @@ let cppNamespace = "::dcc::source" in {
 
 def Source_Language : I32EnumAttr<"InputLanguage", "a source language", [
   I32EnumAttrCase<"Cpp", 0, "cpp">,
-  I32EnumAttrCase<"CSharp", 1, "csharp">
+  I32EnumAttrCase<"CSharp", 1, "csharp">,
+  I32EnumAttrCase<"OpenCl", 2, "opencl">,
+  I32EnumAttrCase<"Cuda", 3, "cuda">
 ]>;
 
 def Source_Defect : I32EnumAttr<"Defect", "why the host cannot pass a type", [

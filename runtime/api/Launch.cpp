@@ -2,6 +2,7 @@
 #include "runtime/api/Memory.h"
 #include "runtime/api/OpenDevice.h"
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 
 using namespace dcc;
@@ -15,7 +16,8 @@ static Result<std::vector<int64_t>> toSizes(const dc_extent &extent) {
 }
 
 static Result<LaunchRequest> toRequest(const Kernel &kernel, const dc_grid &grid) {
-  if (kernel.usesDynamicShared && grid.shared_bytes == 0 && !kernel.defaultSharedBytes)
+  if (kernel.usesDynamicShared && grid.shared_bytes == 0 && !kernel.defaultSharedBytes &&
+      std::ranges::none_of(kernel.parameters, &Parameter::localElementBytes))
     return Error{ErrorCode::Usage,
                  concat("kernel '", kernel.name,
                         "' uses dynamic shared memory, but the launch gives it no size"),

@@ -29,9 +29,16 @@ Status Session::read(const SourceOptions &options, SourceFiles &files, FrontendL
     return {};
   }
   std::string name = options.inputName();
+  if (options.language == Language::Hlsl)
+    return Error{ErrorCode::Unsupported,
+                 concat("'", name, "' is HLSL, which dcc's rules and passes cannot read"),
+                 "it compiles only for the vulkan backend, or with --emit=spirv"};
   const SourceFile *file = DCC_TRY(files.readInput(options.input, name));
-  if (options.language == Language::Cpp) {
-    module = importCpp(context, name, {options.clangArguments, &files, log, preamble});
+  if (options.language != Language::Mlir) {
+    ClangLanguage language = options.language == Language::OpenCl ? ClangLanguage::OpenCl
+                             : options.language == Language::Cuda ? ClangLanguage::Cuda
+                                                                  : ClangLanguage::Cpp;
+    module = importCpp(context, name, {options.clangArguments, &files, log, preamble, language});
     return {};
   }
   // Spaces in place of a byte order mark keep the columns true.

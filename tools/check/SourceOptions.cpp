@@ -2,13 +2,70 @@
 
 #include "passes/diagnostics/Rules.h"
 #include "tools/cli/Console.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <algorithm>
 
 using llvm::StringRef;
 
 namespace dcc::check {
 
 using enum cli::Option::Form;
+
+namespace {
+
+struct LanguageRow {
+  Language language;
+  std::string_view title;
+  /// Spaces part the words of each.
+  StringRef names, extensions;
+};
+
+constexpr LanguageRow kLanguages[] = {
+    {Language::Cpp, "C++", "c++ cpp", ".cpp .cc .cxx .c++ .hpp .h"},
+    {Language::CSharp, "C#", "cs", ".cs"},
+    {Language::OpenCl, "OpenCL C", "cl", ".cl"},
+    {Language::Cuda, "CUDA C", "cuda cu", ".cu .cuh"},
+    {Language::Hlsl, "HLSL", "hlsl", ".hlsl"},
+    {Language::Mlir, "MLIR", "mlir", ".mlir"},
+};
+
+std::optional<Language> findLanguage(StringRef LanguageRow::*words, StringRef word) {
+  for (const LanguageRow &row : kLanguages)
+    if (llvm::is_contained(llvm::split(row.*words, ' '), word))
+      return row.language;
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Language> findLanguageNamed(std::string_view name) {
+  return findLanguage(&LanguageRow::names, name);
+}
+
+std::optional<Language> findLanguageOf(const std::string &path) {
+  return findLanguage(&LanguageRow::extensions, llvm::sys::path::extension(path).lower());
+}
+
+std::vector<std::string> listLanguageNames() {
+  std::vector<std::string> names;
+  for (const LanguageRow &row : kLanguages)
+    for (StringRef name : llvm::split(row.names, ' '))
+      names.push_back(name.str());
+  return names;
+}
+
+std::string_view titleOf(Language language) {
+  return std::ranges::find(kLanguages, language, &LanguageRow::language)->title;
+}
+
+std::string describeLanguages() {
+  return join(kLanguages, ", ", [](const LanguageRow &row) {
+    return concat(row.title, " (", row.extensions.split(' ').first.str(), ")");
+  });
+}
 
 cli::Option::Action forward(std::string_view name, std::vector<std::string> &to) {
   return [name, &to](const std::string &value) -> Status {

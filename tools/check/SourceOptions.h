@@ -9,7 +9,16 @@
 
 namespace dcc::check {
 
-enum class Language : uint8_t { Cpp, CSharp, Mlir };
+enum class Language : uint8_t { Cpp, CSharp, OpenCl, Cuda, Hlsl, Mlir };
+
+/// By a name that -x takes, or by a file's extension.
+std::optional<Language> findLanguageNamed(std::string_view name);
+std::optional<Language> findLanguageOf(const std::string &path);
+std::vector<std::string> listLanguageNames();
+/// As "OpenCL C".
+std::string_view titleOf(Language language);
+/// Each title, with its usual extension.
+std::string describeLanguages();
 
 struct WarningOptions {
   static constexpr int kHighestLevel = 4;

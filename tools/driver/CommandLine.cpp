@@ -103,7 +103,7 @@ Result<LaunchCommand> LaunchCommand::parse(std::span<const std::string> words) {
     DCC_TRY(compile.setInput(launch.input));
   compile.sanitize = launch.sanitize;
   compile.backends = {launch.backend};
-  compile.onlyKernel = launch.kernel;
+  compile.setOnlyKernel(launch.kernel);
   return command;
 }
 

@@ -52,14 +52,29 @@ static Option::Action setList(std::string_view option, std::vector<std::string> 
 
 static cli::OptionTable sourceOptions(CompileOptions &options) {
   auto setLanguage = [&](const std::string &name) {
-    options.language = name == "mlir" ? Language::Mlir
-                       : name == "cs" ? Language::CSharp
-                                      : Language::Cpp;
+    options.language = *check::findLanguageNamed(name);
     options.hasExplicitLanguage = true;
   };
-  return cli::combine({{Value, "-x", "c++|cs|mlir", "the language (default: by the extension)",
-                        oneOf("-x ", {"c++", "cpp", "cs", "mlir"}, setLanguage)}},
-                      options.SourceOptions::table());
+  auto prefer = [&](const std::string &text) -> Status {
+    size_t split = std::min(text.find('='), text.size());
+    std::string backend = text.substr(0, split),
+                name = text.substr(std::min(split + 1, text.size()));
+    DCC_TRY(checkChoice("--prefer-language for ", backend,
+                        {"cpu", "cuda", "opencl", "vulkan", "metal"}));
+    DCC_TRY(checkChoice("language ", name, check::listLanguageNames()));
+    options.preferredLanguages[backend] = *check::findLanguageNamed(name);
+    return {};
+  };
+  return cli::combine(
+      {{Value, "-x", "LANGUAGE", "c++, cs, cl, cuda, hlsl or mlir (default: by the extension)",
+        oneOf("-x ", check::listLanguageNames(), setLanguage)},
+       {Value, "--alternative", "FILE", "the same kernels in another language",
+        cli::appendTo(options.alternatives)},
+       {Value, "--prefer-language", "BACKEND=LANGUAGE", "which of them a backend takes", prefer},
+       {Flag, "--no-translation", "", "a backend takes no language but its preferred one",
+        cli::setTo(options.translates, false)},
+       {Flag, "--translation", "", "", cli::setTrue(options.translates)}},
+      options.SourceOptions::table());
 }
 
 static cli::OptionTable codeOptions(CompileOptions &options) {
@@ -184,29 +199,30 @@ std::vector<std::string> CompileOptions::listCpus() const {
   return {isForArm() ? "armv8-a" : "native"};
 }
 
+void CompileOptions::setOnlyKernel(const std::string &name) {
+  onlyKernel = name;
+  if (language == Language::Cuda && name.ends_with('>'))
+    clangArguments.push_back("-D__DCC_INSTANCE=" + name);
+}
+
 Status CompileOptions::setInput(const std::string &path) {
-  constexpr std::string_view kCppExtensions[] = {".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h"};
   input = path;
   if (hasExplicitLanguage || path == "-")
     return {};
+  if (std::optional<Language> found = check::findLanguageOf(path)) {
+    language = *found;
+    return {};
+  }
   std::string extension = std::filesystem::path(path).extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
-  if (extension == ".mlir")
-    language = Language::Mlir;
-  else if (extension == ".cs")
-    language = Language::CSharp;
-  else if (extension.empty())
+  if (extension.empty())
     return Error{ErrorCode::Usage,
                  concat("'", path, "' is neither a command nor a file with a known extension"),
                  "the commands are run, bench, compare, check, explain and devices; -x names a "
                  "file's language"};
-  else if (std::ranges::count(kCppExtensions, extension) == 0)
-    return Error{
-        ErrorCode::Usage,
-        concat("cannot compile '", path, "': this dcc has no frontend for ", extension, " files"),
-        "it compiles C++ (.cpp, .cc), C# (.cs) and MLIR (.mlir); -x names a file's language"};
-  return {};
+  return Error{
+      ErrorCode::Usage,
+      concat("cannot compile '", path, "': this dcc has no frontend for ", extension, " files"),
+      concat("it compiles ", check::describeLanguages(), "; -x names a file's language")};
 }
 
 } // namespace dcc::driver

@@ -12,6 +12,13 @@ struct CompileOptions : check::SourceOptions {
   /// The backends in a module.
   std::vector<std::string> backends = {"cpu"};
 
+  /// Other sources of the same kernels, each in a language of its own.
+  std::vector<std::string> alternatives;
+  /// By backend, where it is not the backend's own.
+  std::map<std::string, Language, std::less<>> preferredLanguages;
+  /// Whether a backend may take a language that it does not prefer.
+  bool translates = true;
+
   /// If set, a module holds only the kernel that this names, as --kernel does.
   std::string onlyKernel;
 
@@ -71,6 +78,9 @@ struct CompileOptions : check::SourceOptions {
 
   /// Sets the language too, by the extension, unless -x has.
   Status setInput(const std::string &path);
+
+  /// After `setInput`. In CUDA C, the name may be of an instance that the file itself never uses.
+  void setOnlyKernel(const std::string &name);
 
   bool hasExplicitLanguage = false;
 };

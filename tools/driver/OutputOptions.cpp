@@ -111,7 +111,8 @@ Status OutputOptions::checkPaths(const CompileOptions &compile) const {
 }
 
 Status OutputOptions::requestDependencies(const CompileOptions &compile) {
-  if (compile.language != Language::Cpp)
+  if (compile.language != Language::Cpp && compile.language != Language::OpenCl &&
+      compile.language != Language::Cuda)
     return Error{ErrorCode::Usage, dependencyMode + " needs a C++ source"};
   std::string target =
       path != "-" ? path : fs::path(compile.input).filename().replace_extension(".dcm").string();

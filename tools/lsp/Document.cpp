@@ -9,10 +9,8 @@ namespace dcc::lsp {
 Document::Document(const llvm::lsp::TextDocumentItem &item, check::SourceOptions options)
     : uri(item.uri), version(item.version), text(item.text), options(std::move(options)) {
   this->options.input = uri.file();
-  if (uri.file().ends_with_insensitive(".mlir"))
-    this->options.language = check::Language::Mlir;
-  else if (uri.file().ends_with_insensitive(".cs"))
-    this->options.language = check::Language::CSharp;
+  this->options.language =
+      check::findLanguageOf(this->options.input).value_or(check::Language::Cpp);
 }
 
 /// LLVM's own `applyTo` counts bytes, where the protocol counts UTF-16 code units.

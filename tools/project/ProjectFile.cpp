@@ -30,7 +30,8 @@ enum class Shape : uint8_t {
   Each,
   Path,
   Paths,
-  Macros,
+  /// An object, whose members each give the option a `NAME=VALUE`.
+  Pairs,
 };
 
 struct Key {
@@ -49,9 +50,10 @@ constexpr Key kKeys[] = {
     {"cache_timeout", Shape::Value, "--cache-timeout"},
     {"compiler_flags", Shape::Each, "-Xcompiler"},
     {"cpu", Shape::Joined, "--cpu"},
-    {"definitions", Shape::Macros, "-D"},
+    {"definitions", Shape::Pairs, "-D"},
     {"enable_auto_vectorization", Shape::Switch, "-fvectorize", "-fno-vectorize"},
     {"enable_caching", Shape::Switch, "--cache", "--no-cache"},
+    {"enable_language_translation", Shape::Switch, "--translation", "--no-translation"},
     {"enable_loop_unrolling", Shape::Switch, "-funroll-loops", "-fno-unroll-loops"},
     {"floating_point_mode", Shape::Value, "--fp"},
     {"enable_fast_math", Shape::Switch, "-ffast-math", "-fno-fast-math"},
@@ -63,6 +65,7 @@ constexpr Key kKeys[] = {
     {"optimization_hints", Shape::Joined, "--optimize"},
     {"optimization_level", Shape::Value, "-O"},
     {"preferred_cache_config", Shape::Value, "--cache-preference"},
+    {"preferred_languages", Shape::Pairs, "--prefer-language"},
     {"target", Shape::Value, "--target"},
     {"target_architecture", Shape::Joined, "--arch"},
     {"use_ptx", Shape::Switch, "--ptx", "--no-ptx"},
@@ -88,8 +91,8 @@ public:
     switch (key.shape) {
     case Shape::Switch:
       return addSwitch(key, value);
-    case Shape::Macros:
-      return addMacros(key, value);
+    case Shape::Pairs:
+      return addPairs(key, value);
     case Shape::Value:
     case Shape::Path:
       return addText(key, value, "a string or a whole number");
@@ -145,7 +148,7 @@ private:
   }
 
   /// An empty string is a macro with no text; null is one that is 1, as with -DNAME.
-  Status addMacros(const Key &key, const json::Value &value) {
+  Status addPairs(const Key &key, const json::Value &value) {
     constexpr char kExpected[] =
         "an object whose values are strings, whole numbers, booleans or null";
     if (!value.getAsObject())
@@ -160,7 +163,7 @@ private:
       sorted[name.str()] = *text;
     }
     for (const auto &[name, text] : sorted)
-      settings.push_back({"-D", concat(name, "=", text)});
+      settings.push_back({std::string(key.option), concat(name, "=", text)});
     return {};
   }
 
