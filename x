@@ -27,7 +27,7 @@ BUILD_PACKAGES=(
   libmlir-22-dev libzstd-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools
   libgtest-dev libgmock-dev nlohmann-json3-dev opencl-c-headers python3-numpy python3-pil zlib1g-dev
   glslang-tools libspirv-cross-c-shared-dev libvulkan-dev spirv-headers spirv-tools libeditorconfig-dev
-  libboost-dev libclang-rt-22-dev python3-pip
+  glslang-dev libboost-dev libclang-rt-22-dev python3-pip
 )
 INSTALL_PACKAGES=(libstdc++-12-dev-arm64-cross python3-dev)
 TEST_PACKAGES=(cmake gdb git make ninja-build pkg-config python3-venv qemu-user strace)

@@ -1,5 +1,7 @@
 #include "runtime/vulkan/Gpu.h"
 
+#include "runtime/abi/vulkan_foreign_abi.h"
+
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -22,6 +24,7 @@ static std::map<std::string_view, VkBool32 *> listFeatures(Features &features) {
       {"shaderInt16", &features.core.features.shaderInt16},
       {"shaderInt64", &features.core.features.shaderInt64},
       {"storageBuffer16BitAccess", &features.v11.storageBuffer16BitAccess},
+      {"scalarBlockLayout", &features.v12.scalarBlockLayout},
       {"shaderBufferInt64Atomics", &features.v12.shaderBufferInt64Atomics},
       {"shaderInt8", &features.v12.shaderInt8},
       {"shaderSharedInt64Atomics", &features.v12.shaderSharedInt64Atomics},
@@ -36,6 +39,9 @@ bool Gpu::has(std::string_view feature) const {
     return v12.shaderSignedZeroInfNanPreserveFloat32;
   if (feature == "shaderSignedZeroInfNanPreserveFloat64")
     return v12.shaderSignedZeroInfNanPreserveFloat64;
+  for (int bit = 0; v11.subgroupSupportedOperations >> bit != 0; ++bit)
+    if (feature == concat(abi::kSubgroupFeature, bit))
+      return (v11.subgroupSupportedOperations >> bit & 1) != 0;
   Features copy = features;
   auto flags = listFeatures(copy);
   return flags.contains(feature) && *flags[feature];

@@ -1,6 +1,7 @@
 #include "runtime/vulkan/VulkanDevice.h"
 
 #include "runtime/ThreadStream.h"
+#include "runtime/abi/vulkan_foreign_abi.h"
 #include "runtime/support/GuardedMemory.h"
 #include "runtime/vulkan/Buffer.h"
 #include "runtime/vulkan/Code.h"
@@ -73,10 +74,10 @@ public:
     Owned<VkShaderModule> code =
         DCC_TRY(context->create(api().vkCreateShaderModule, info, api().vkDestroyShaderModule));
     const auto &[name, entry] = *image.entries.begin();
-    return std::make_unique<VulkanProgram>(*context, name,
-                                           Shader{std::move(code), entry.symbol, layout,
-                                                  image.bytes.substr(codeBytes),
-                                                  takesFirstCells(words)});
+    return std::make_unique<VulkanProgram>(
+        *context, name,
+        Shader{std::move(code), entry.symbol, layout, image.bytes.substr(codeBytes),
+               takesFirstCells(words), entry[abi::kFixedLaunch] != 0});
   }
 
   bool isGpu() const override {

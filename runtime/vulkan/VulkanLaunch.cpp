@@ -155,6 +155,25 @@ private:
   Commands launch;
 };
 
+/// Refuses a plan that relies on constants which the code does not have.
+Status checkFits(const Shader &shader, const Kernel &kernel, const Geometry &geometry,
+                 const Plan &plan) {
+  auto refuse = [&](const std::string &why, const char *remedy) {
+    return Error{ErrorCode::Unsupported, concat("kernel '", kernel.name, "' ", why), remedy};
+  };
+  if (shader.isFixed && geometry.block != shader.layout.block)
+    return refuse(concat("runs only in its own block, ", join(shader.layout.block, "x")), "");
+  if (shader.isFixed && plan.dispatches.size() > 1)
+    return refuse("cannot have more blocks than one dispatch takes",
+                  "launch fewer along that axis");
+  for (size_t i = 0; i < shader.layout.buffers.size() && !shader.takesFirstCells; ++i)
+    if (shader.layout.buffers[i].cellBytes != 0 && plan.constants[abi::kFirstCellConstant + i] != 0)
+      return refuse("cannot take a span at that offset in its memory",
+                    shader.isFixed ? "start it at a multiple of 256 bytes"
+                                   : "compile it again with this dcc");
+  return {};
+}
+
 } // namespace
 
 Result<std::unique_ptr<Launch>> createVulkanLaunch(Context &context, Shader &shader,
@@ -170,12 +189,7 @@ Result<std::unique_ptr<Launch>> createVulkanLaunch(Context &context, Shader &sha
     all.push_back({shader.tables.data(), 1});
   }
   Plan plan = DCC_TRY(planLaunch(context.gpu(), extended, shader.layout, geometry, all));
-  for (size_t i = 0; i < shader.layout.buffers.size() && !shader.takesFirstCells; ++i)
-    if (shader.layout.buffers[i].cellBytes != 0 && plan.constants[abi::kFirstCellConstant + i] != 0)
-      return Error{
-          ErrorCode::Unsupported,
-          concat("kernel '", kernel.name, "' cannot take a span at that offset in a buffer"),
-          "compile it again with this dcc"};
+  DCC_TRY(checkFits(shader, kernel, geometry, plan));
   auto launch =
       std::make_unique<VulkanLaunch>(context, kernel, shader.layout, std::move(plan), arguments);
   DCC_TRY(launch->prepare(shader));

@@ -13,6 +13,8 @@ struct Shader {
   abi::VulkanLayout layout;
   std::string tables;
   bool takesFirstCells;
+  /// As `abi::kFixedLaunch` says.
+  bool isFixed;
   std::unique_ptr<Pipeline::Cache> compiled = std::make_unique<Pipeline::Cache>();
 };
 
