@@ -103,8 +103,16 @@ OpenClCall::Result OpenClCall::emitWorkItem() {
     Value along = emitWorkItemQuery(builder, name, axis);
     if (!along)
       return std::nullopt;
+    if (isKnown) {
+      value = along;
+      continue;
+    }
+    // A select would let PoCL 7.1 make one call with a variable axis, which it then cannot link.
     Value isChosen = builder.compare(Relation::Equal, arguments[0][0], builder.constant(i32, axis));
-    value = isKnown ? along : builder.select(isChosen, along, value);
+    Value change = builder.arithmetic(Arithmetic::Xor, along, value);
+    change =
+        builder.arithmetic(Arithmetic::And, change, builder.convert(isChosen, i32, Sign::Signed));
+    value = builder.arithmetic(Arithmetic::Xor, value, change);
   }
   return Lanes{builder.convert(value, getResultType(), Sign::Signed)};
 }

@@ -47,16 +47,14 @@ OpenClCall::Result OpenClCall::emitSelection() {
     Lanes sources = arguments[0];
     if (name == "shuffle2")
       sources.append(arguments[1]);
-    for (Value index : arguments.back()) {
-      // Each bit of the index halves the choice.
-      Lanes left = sources;
-      for (int64_t bit = 1; left.size() > 1; bit *= 2) {
-        Value isOdd = builder.isNonZero(builder.arithmetic(And, index, bit));
-        for (size_t pair = 0; pair < left.size() / 2; ++pair)
-          left[pair] = builder.select(isOdd, left[2 * pair + 1], left[2 * pair]);
-        left.truncate(left.size() / 2);
-      }
-      lanes.push_back(left.front());
+    Place table = emitter.allocateTemporary(emitter.arrayType(typeOf(0), std::ssize(sources)));
+    for (auto [index, source] : llvm::enumerate(sources))
+      emitter.store(source, emitter.elementOf(table, static_cast<int64_t>(index)));
+    Place first = emitter.elementOf(table, int64_t{0});
+    for (Value mask : arguments.back()) {
+      Value index = builder.convert(mask, builder.getI32Type());
+      lanes.push_back(emitter.load(
+          emitter.elementOf(first, builder.arithmetic(And, index, std::ssize(sources) - 1))));
     }
   } else {
     return std::nullopt;

@@ -101,8 +101,9 @@ __DCC_DEFINE(float, __double2float_rn, (double x), float(x))
 
 // Floating point.
 
-/// Keeps an operation from being fused with the next.
-template <class _Real> _Real __dcc_rounded(_Real x) { return x == x ? x : _Real(__builtin_nanf("")); }
+/// Keeps an operation from being fused with the next. It changes only one NaN, into another.
+inline float __dcc_rounded(float x) { return __uint_as_float(min(__float_as_uint(x), ~1U)); }
+inline double __dcc_rounded(double x) { return __longlong_as_double(min(__double_as_longlong(x), ~1ULL)); }
 
 /// Newton's method on `erfc`, from an estimate by way of the logarithm. `tail` is up to 1.
 template <class _Real> _Real __dcc_erfinv(_Real head, _Real tail) {
