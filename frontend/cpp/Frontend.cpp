@@ -140,6 +140,8 @@ struct ImportAction final : ASTFrontendAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     checkTokens(compiler);
+    if (language == ClangLanguage::OpenCl)
+      allowNestedLocals(compiler, TokenChecker(compiler.getDiagnostics()));
     if (language == ClangLanguage::Cuda)
       tokens.emplace(compiler.getPreprocessor(), TokenChecker(compiler.getDiagnostics()));
     if (log)

@@ -3,6 +3,13 @@
 
 #include "frontend/cpp/Frontend.h"
 
+#include <functional>
+
+namespace clang {
+class CompilerInstance;
+class Token;
+} // namespace clang
+
 namespace dcc {
 
 /// Where the built-in headers seem to be.
@@ -14,5 +21,10 @@ void addLanguageHeaders(llvm::vfs::InMemoryFileSystem &files);
 /// All that follows the program's name, for Clang's driver.
 std::vector<std::string> getDriverArguments(const FrontendOptions &options,
                                             const std::string &path);
+
+/// Lets any block of an OpenCL C kernel declare `__local` variables. Takes the place of the
+/// preprocessor's watcher, and shows each token to `watcher`.
+void allowNestedLocals(clang::CompilerInstance &compiler,
+                       std::function<void(const clang::Token &)> watcher);
 
 } // namespace dcc

@@ -65,6 +65,14 @@ def local_arrays(rng: Rng, block: int) -> Launch:
 
 
 @case("rules.cl")
+def nested_locals(rng: Rng) -> Launch:
+    before = rng.integers(0, 9, (3, 16), i32)
+    x = before + (np.arange(16) == 0)
+    after = np.roll(x, -1, 1) + 10 * x[:, ::-1] + 100 * x[:, :1]
+    return Launch(dict(data=before), dict(data=after), 48, 16)
+
+
+@case("rules.cl")
 def group_copy(rng: Rng) -> Launch:
     x = rng.random((120, 2), f32)
     return launch({"in": x}, 24, out=x[::2].copy())

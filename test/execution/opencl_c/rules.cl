@@ -71,6 +71,23 @@ __kernel void local_arrays(__global const int *in, __local uchar *bytes, __local
   out[i] = bytes[get_local_size(0) - 1 - own] + mirrored(words) + 7 * mirrored(fixed) + first;
 }
 
+__kernel void nested_locals(__global int *data) {
+  size_t own = get_local_id(0), i = get_global_id(0);
+  for (;;) {
+    if (own == 0) {
+      data[i] += 1;
+    }
+    volatile __local int ahead[16], behind[16];
+    __local int first;
+    ahead[own] = behind[15 - own] = data[i];
+    if (own == 0)
+      first = data[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    data[i] = ahead[(own + 1) % 16] + 10 * behind[own] + 100 * first;
+    break;
+  }
+}
+
 __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void
 group_copy(__global const float2 *in, __global float2 *out) {
   __local float2 held[20];
