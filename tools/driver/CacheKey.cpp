@@ -46,6 +46,8 @@ cache::Slot findSlot(const CompileOptions &options, const std::vector<std::strin
     addVariable("PATH");
   if (std::ranges::count(options.listCpus(), "native") > 0)
     key.insert(key.end(), {runtime::hostCpuName(), join(runtime::hostFeatures(), " ")});
+  key.push_back(concat(options.moreInputs.size()));
+  key.insert(key.end(), options.moreInputs.begin(), options.moreInputs.end());
   key.insert(key.end(), extra.begin(), extra.end());
   return {cache, key};
 }

@@ -4,6 +4,7 @@
 #include "tools/project/ProjectFile.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace dcc::driver {
 
@@ -55,6 +56,21 @@ static void dropReplaced(std::vector<Setting> &project, const std::vector<Settin
   });
 }
 
+/// All the C# files are one compilation, so only the first stays an operand.
+static std::vector<std::string> takeMoreInputs(std::vector<std::string> &operands) {
+  std::vector<std::string> more;
+  bool isFirst = true;
+  std::erase_if(operands, [&](const std::string &word) {
+    // As in `name=file.cs`.
+    bool isAssignment = word.find('=') < word.find('/');
+    if (!word.ends_with(".cs") || isAssignment || std::exchange(isFirst, false))
+      return false;
+    more.push_back(word);
+    return true;
+  });
+  return more;
+}
+
 Result<std::vector<std::string>> parseCommandLine(CompileOptions &compile,
                                                   const cli::OptionTable &others,
                                                   std::span<const std::string> words,
@@ -87,6 +103,7 @@ Result<std::vector<std::string>> parseCommandLine(CompileOptions &compile,
   DCC_TRY(project::apply(compile.projectFile, early, table));
   DCC_TRY(cli::applySettings(table, given));
   DCC_TRY(project::apply(compile.projectFile, late, table));
+  compile.moreInputs = takeMoreInputs(operands);
   return operands;
 }
 

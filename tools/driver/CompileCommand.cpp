@@ -5,11 +5,13 @@
 #include "tools/cli/OutputFiles.h"
 #include "tools/driver/CacheKey.h"
 #include "tools/driver/Compiler.h"
+#include "tools/embed/CSharp.h"
 #include "tools/embed/Header.h"
 #include "tools/embed/Object.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace dcc::driver {
 namespace {
@@ -54,6 +56,11 @@ Result<Outputs> makeModule(const CompileOptions &options, const OutputOptions &o
   outputs.front().second = DCC_TRY(write({module, entry.module, exports, options.isForArm()}));
   if (!output.headerPath.empty())
     outputs.emplace_back(output.headerPath, embed::writeHeader(exports));
+  if (!output.csharpPath.empty())
+    outputs.emplace_back(output.csharpPath,
+                         embed::writeCSharp(exports,
+                                            std::filesystem::path(output.path).filename().string(),
+                                            options.language == Language::CSharp));
   return outputs;
 }
 

@@ -15,6 +15,7 @@
 #include "tools/driver/Describe.h"
 #include "tools/driver/Diagnostics.h"
 #include "tools/driver/ListInputs.h"
+#include "tools/driver/NativeCode.h"
 #include "tools/driver/Pipelines.h"
 #include "tools/launch/Names.h"
 #include "llvm/Support/Signals.h"
@@ -32,6 +33,7 @@ public:
 
   Result<std::string> toText(const EmitKind &kind, std::string *reflection) {
     DCC_TRY(prepare());
+    DCC_TRY(useNative(*module, getBackendOf(kind)));
     std::vector<runtime::Kernel> kernels = DCC_TRY(describe());
     DCC_TRY(pipelines.run(kind.addPasses, *module));
     Lowered lowered{options, pipelines, *module, kernels};
@@ -46,15 +48,21 @@ public:
     if (result.kernels.empty())
       return Error{
           ErrorCode::BadInput, concat("'", options.input, "' has no kernel"),
-          "mark a function with [[dc::kernel]]; a template needs an explicit instantiation"};
+          options.language == Language::CSharp
+              ? "mark a static method with [Kernel]"
+              : "mark a function with [[dc::kernel]]; a template needs an explicit instantiation"};
     if (!options.onlyKernel.empty()) {
       result.kernels = {*DCC_TRY(launch::chooseKernel(result, options.onlyKernel))};
       for (Operation &op : llvm::make_early_inc_range(module->getOps()))
         if (isa<KernelOp>(op) && SymbolTable::getSymbolName(&op) != result.kernels.front().name)
           op.erase();
     }
+    // All the images share each kernel's description, so that is completed first.
+    std::vector<OwningOpRef<ModuleOp>> variants;
     for (const std::string &name : options.backends)
-      DCC_TRY(addImages(getBackend(name), result));
+      variants.push_back(DCC_TRY(makeVariant(name, result.kernels)));
+    for (auto [name, variant] : llvm::zip(options.backends, variants))
+      DCC_TRY(addImages(getBackend(name), variant ? *variant : *module, result));
     return result;
   }
 
@@ -65,7 +73,7 @@ private:
     DCC_TRY(pipelines.configure(passes));
     if (options.printPipeline)
       llvm::errs() << describePasses(options, passes);
-    DCC_TRY(readSource());
+    DCC_TRY(readSource(options));
     DCC_TRY(runRules());
     return pipelines.run(addPreparePasses, *module);
   }
@@ -82,16 +90,56 @@ private:
     return describeKernels(*steps);
   }
 
-  Status addImages(const Backend &backend, runtime::Module &result) {
+  /// The module with a backend's native code in place; null if it has none.
+  Result<OwningOpRef<ModuleOp>> makeVariant(StringRef backend,
+                                            std::vector<runtime::Kernel> &kernels) {
+    if (!hasNativeCode(*module, backend))
+      return OwningOpRef<ModuleOp>();
+    OwningOpRef<ModuleOp> variant = module->clone();
+    DCC_TRY(useNative(*variant, backend));
+    for (auto [kernel, other] : llvm::zip(kernels, describeKernels(*variant)))
+      addNeeds(kernel, other);
+    return variant;
+  }
+
+  Status useNative(ModuleOp target, StringRef backend) {
+    return useNativeCode(
+        target, backend,
+        [&](const std::string &name, const std::string &text) -> Result<OwningOpRef<ModuleOp>> {
+          OwningOpRef<ModuleOp> outer = std::move(module);
+          Status status = prepareText(name, text);
+          std::swap(outer, module);
+          DCC_TRY(status);
+          return outer;
+        });
+  }
+
+  Status prepareText(const std::string &name, const std::string &text) {
+    CompileOptions own = options;
+    own.hasExplicitLanguage = false;
+    own.language = Language::Cpp;
+    // The dependency file is the source's.
+    own.clangArguments.erase(
+        llvm::find_if(own.clangArguments, [](StringRef flag) { return flag.starts_with("-M"); }),
+        own.clangArguments.end());
+    DCC_TRY(own.setInput(name));
+    files->replace(name, text);
+    DCC_TRY(readSource(own));
+    files->asked.read.erase(name);
+    DCC_TRY(runRules());
+    return pipelines.run(addPreparePasses, *module);
+  }
+
+  Status addImages(const Backend &backend, ModuleOp source, runtime::Module &result) {
     for (const CompileOptions &version :
          backend.listVersions ? backend.listVersions(options) : std::vector{options})
-      DCC_TRY(addVersion(backend, version, result));
+      DCC_TRY(addVersion(backend, version, source, result));
     return {};
   }
 
-  Status addVersion(const Backend &backend, const CompileOptions &version,
+  Status addVersion(const Backend &backend, const CompileOptions &version, ModuleOp source,
                     runtime::Module &result) {
-    OwningOpRef<ModuleOp> copy = module->clone();
+    OwningOpRef<ModuleOp> copy = source.clone();
     DCC_TRY(pipelines.run(backend.addPasses, *copy, version));
     for (runtime::Image &image :
          DCC_TRY(backend.buildImages({version, pipelines, *copy, result.kernels}))) {
@@ -103,9 +151,9 @@ private:
     return {};
   }
 
-  Status readSource() {
+  Status readSource(const CompileOptions &source) {
     TimingScope scope = pipelines.time("Frontend");
-    DCC_TRY(read(options, *files));
+    DCC_TRY(read(source, *files));
     return module ? pipelines.check(success()) : cli::alreadyReported();
   }
 

@@ -17,8 +17,10 @@ static bool readsTheClock(llvm::StringRef text) {
 static std::vector<std::string> listLoadedCode() {
   std::error_code ignored;
   std::vector<std::string> paths = {std::filesystem::read_symlink("/proc/self/exe", ignored)};
+  // What is loaded from memory comes from the program itself.
   auto add = [](dl_phdr_info *object, size_t, void *list) {
-    if (llvm::StringRef path = object->dlpi_name; path.contains('/'))
+    if (llvm::StringRef path = object->dlpi_name;
+        path.contains('/') && !path.starts_with("/proc/self/fd/"))
       static_cast<std::vector<std::string> *>(list)->emplace_back(path);
     return 0;
   };

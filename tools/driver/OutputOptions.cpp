@@ -38,6 +38,8 @@ cli::OptionTable OutputOptions::table() {
       {Value, "--backends", "LIST", "those to compile for (default: cpu)", setBackends},
       {Value, "--header", "FILE", "write the object's launchers, for C and C++",
        cli::assignTo(headerPath)},
+      {Value, "--csharp", "FILE", "write the library's launchers, for C#",
+       cli::assignTo(csharpPath)},
       {Value, "--namespace", "NAME", "put the launchers in dc::launch::NAME",
        cli::assignTo(nameSpace)},
       {Flag, "-shared", "", "write a shared library", cli::setTrue(isShared)},
@@ -80,6 +82,8 @@ Status OutputOptions::resolve(CompileOptions &compile) {
   if (!isLinked && !(headerPath.empty() && nameSpace.empty()))
     return Error{ErrorCode::Usage, "--header and --namespace are for an object or a library",
                  "give -o FILE.o, or -shared"};
+  if (!csharpPath.empty() && kind != OutputKind::Library)
+    return Error{ErrorCode::Usage, "--csharp is for a shared library", "give -shared"};
   if (!reflectionPath.empty() && emit.empty())
     return Error{ErrorCode::Usage, "--reflect needs --emit", "a module describes itself"};
   // A program goes to other machines.
@@ -93,7 +97,7 @@ Status OutputOptions::resolve(CompileOptions &compile) {
 }
 
 std::vector<std::string> OutputOptions::listPaths() const {
-  std::vector<std::string> paths = {path, headerPath, reflectionPath, dependencyPath};
+  std::vector<std::string> paths = {path, headerPath, csharpPath, reflectionPath, dependencyPath};
   std::erase(paths, "");
   return paths;
 }
@@ -102,6 +106,7 @@ Status OutputOptions::checkPaths(const CompileOptions &compile) const {
   std::set<fs::path> places;
   for (const std::string &file : listPaths()) {
     DCC_TRY(cli::checkOutputPath(file, std::array{compile.input, compile.projectFile}));
+    DCC_TRY(cli::checkOutputPath(file, compile.moreInputs));
     std::error_code ignored;
     if (!places.insert(fs::weakly_canonical(fs::absolute(file, ignored), ignored)).second &&
         file != "/dev/null")

@@ -15,6 +15,7 @@ struct OutputOptions {
   std::string path;
   /// Empty if none is wanted.
   std::string headerPath;
+  std::string csharpPath;
   /// Goes before the names of the launchers.
   std::string nameSpace;
   /// If empty, `--reflect` was not given.
