@@ -33,8 +33,8 @@ Usage:
   dcc explain [RULE]                        describe a rule, as DC006, or list them
   dcc devices                               list where kernels can run
 
-SOURCE is C++, C# or MLIR, or - for standard input; run, bench and compare also take a module.
-Several C# files are one source.
+SOURCE is C++, C#, OpenCL C, CUDA C, HLSL or MLIR, or - for standard input; run, bench and compare
+also take a module. Several C# files are one source.
 @FILE stands for the words in FILE.
 )";
 

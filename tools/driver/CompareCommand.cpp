@@ -3,7 +3,7 @@
 #include "runtime/Drivers.h"
 #include "tools/driver/Backends.h"
 #include "tools/driver/CommandLine.h"
-#include "tools/driver/Compiler.h"
+#include "tools/driver/Sources.h"
 #include "tools/launch/Compare.h"
 #include "tools/launch/Run.h"
 #include "tools/launch/Values.h"
@@ -58,7 +58,7 @@ struct Setup {
     DCC_TRY(checkChoice("--backend ", launch.backend, listBackends()));
     compile.backends = {launch.backend};
     compile.setOnlyKernel(launch.kernel);
-    return compileToModule(compile);
+    return compileSources(compile);
   }
 
   launch::Variant toVariant(std::string label, bool isRequired) const {

@@ -4,7 +4,8 @@
 #include "tools/cli/HeldMessages.h"
 #include "tools/cli/OutputFiles.h"
 #include "tools/driver/CacheKey.h"
-#include "tools/driver/Compiler.h"
+#include "tools/driver/DependencyFile.h"
+#include "tools/driver/Sources.h"
 #include "tools/embed/CSharp.h"
 #include "tools/embed/Header.h"
 #include "tools/embed/Object.h"
@@ -29,17 +30,23 @@ void requestDependencies(CompileOptions &options, const std::vector<std::string>
 
 Result<Outputs> makeText(CompileOptions options, const OutputOptions &output) {
   cli::MemoryFile dependencies;
-  requestDependencies(options, output.dependencyFlags, dependencies);
+  std::vector<std::string> flags = getDependencyFlags(options, output);
+  requestDependencies(options, flags, dependencies);
   std::string reflection;
-  std::string text = DCC_TRY(
-      compileToText(options, output.emit, output.reflectionPath.empty() ? nullptr : &reflection));
+  cache::Inputs inputs;
+  std::string text = DCC_TRY(emitFromSources(
+      options, output.emit, output.reflectionPath.empty() ? nullptr : &reflection, &inputs));
   return Outputs{{output.path, text},
                  {output.reflectionPath, reflection},
-                 {output.dependencyPath, dependencies.read()}};
+                 {output.dependencyPath, flags.empty() ? writeDependencies(options, output, inputs)
+                                                       : dependencies.read()}};
 }
 
 Result<Outputs> makeModule(const CompileOptions &options, const OutputOptions &output) {
-  cache::Entry entry = DCC_TRY(compileCached(options, output.dependencyFlags));
+  std::vector<std::string> flags = getDependencyFlags(options, output);
+  cache::Entry entry = DCC_TRY(compileCached(options, flags));
+  if (flags.empty())
+    entry.dependencyFile = writeDependencies(options, output, entry.inputs);
   std::vector<std::string> sources;
   for (const cache::Input &input : entry.inputs.files)
     if (input.kind == cache::Input::Content)
@@ -83,7 +90,7 @@ Result<cache::Entry> compileCached(CompileOptions options,
     held.emplace();
 
   cache::Entry entry;
-  entry.module = runtime::encodeModule(DCC_TRY(compileToModule(options, &entry.inputs)));
+  entry.module = runtime::encodeModule(DCC_TRY(compileSources(options, &entry.inputs)));
   entry.dependencyFile = dependencies.read();
   if (std::optional<std::string> messages = held ? held->read() : std::nullopt) {
     entry.messages = std::move(*messages);

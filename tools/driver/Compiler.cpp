@@ -201,7 +201,7 @@ void explainCrash(const cli::Crash &crash, const CompileOptions &options) {
 /// Calls `use` with a new compilation, on a large stack, and reports a crash as an error.
 template <typename T>
 Result<T> withCompilation(const CompileOptions &options, const std::vector<PassList> &passes,
-                          llvm::function_ref<Result<T>(Compilation &)> use) {
+                          cache::Inputs *inputs, llvm::function_ref<Result<T>(Compilation &)> use) {
   cli::CrashScope scope([&](const cli::Crash &crash) { explainCrash(crash, options); });
 
   DCC_TRY(loadPlugins(options));
@@ -210,6 +210,8 @@ Result<T> withCompilation(const CompileOptions &options, const std::vector<PassL
   check::onLargeStack([&] {
     Compilation compilation(options, passes);
     result = use(compilation);
+    if (inputs && result.ok())
+      *inputs = compilation.listInputs();
   });
   return result;
 }
@@ -217,7 +219,7 @@ Result<T> withCompilation(const CompileOptions &options, const std::vector<PassL
 } // namespace
 
 Result<std::string> compileToText(const CompileOptions &options, std::string_view kind,
-                                  std::string *reflection) {
+                                  std::string *reflection, cache::Inputs *inputs) {
   const EmitKind &row = getEmitKind(kind);
   if (reflection && !row.reflect)
     return Error{ErrorCode::Usage, concat("--reflect cannot describe --emit=", kind),
@@ -225,18 +227,13 @@ Result<std::string> compileToText(const CompileOptions &options, std::string_vie
   DCC_TRY(row.checkOptions(options));
   CompileOptions adjusted = options;
   adjusted.optLevel = row.isOptimized ? options.optLevel : 0;
-  return withCompilation<std::string>(adjusted, {row.addPasses},
+  return withCompilation<std::string>(adjusted, {row.addPasses}, inputs,
                                       [&](Compilation &c) { return c.toText(row, reflection); });
 }
 
 Result<runtime::Module> compileToModule(const CompileOptions &options, cache::Inputs *inputs) {
-  return withCompilation<runtime::Module>(options, DCC_TRY(planModule(options)),
-                                          [&](Compilation &compilation) {
-                                            Result<runtime::Module> module = compilation.toModule();
-                                            if (inputs && module.ok())
-                                              *inputs = compilation.listInputs();
-                                            return module;
-                                          });
+  return withCompilation<runtime::Module>(options, DCC_TRY(planModule(options)), inputs,
+                                          std::mem_fn(&Compilation::toModule));
 }
 
 Result<std::string> describePipeline(const CompileOptions &options) {

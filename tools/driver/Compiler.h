@@ -8,12 +8,11 @@
 namespace dcc::driver {
 
 /// `kind` is one of `listEmitKinds`. If `reflection` is given, it gets what `--reflect` writes.
+/// If `inputs` is given, it gets all on the disk that the result and the messages depend on.
 Result<std::string> compileToText(const CompileOptions &options, std::string_view kind,
-                                  std::string *reflection = nullptr);
+                                  std::string *reflection, cache::Inputs *inputs);
 
-/// If `inputs` is given, it gets all on the disk that the module and the messages depend on.
-Result<runtime::Module> compileToModule(const CompileOptions &options,
-                                        cache::Inputs *inputs = nullptr);
+Result<runtime::Module> compileToModule(const CompileOptions &options, cache::Inputs *inputs);
 
 /// The passes that `options` select, as `dcc-opt --pass-pipeline` takes them.
 Result<std::string> describePipeline(const CompileOptions &options);

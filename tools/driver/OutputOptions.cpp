@@ -91,8 +91,8 @@ Status OutputOptions::resolve(CompileOptions &compile) {
     compile.cpus = {"x86-64-v2", "x86-64-v3", "x86-64-v4"};
   if (dependencyMode.empty())
     dependencyPath.clear();
-  else
-    DCC_TRY(requestDependencies(compile));
+  else if (dependencyPath.empty())
+    dependencyPath = fs::path(nameTarget(compile)).replace_extension(".d");
   return checkPaths(compile);
 }
 
@@ -107,6 +107,7 @@ Status OutputOptions::checkPaths(const CompileOptions &compile) const {
   for (const std::string &file : listPaths()) {
     DCC_TRY(cli::checkOutputPath(file, std::array{compile.input, compile.projectFile}));
     DCC_TRY(cli::checkOutputPath(file, compile.moreInputs));
+    DCC_TRY(cli::checkOutputPath(file, compile.alternatives));
     std::error_code ignored;
     if (!places.insert(fs::weakly_canonical(fs::absolute(file, ignored), ignored)).second &&
         file != "/dev/null")
@@ -115,29 +116,8 @@ Status OutputOptions::checkPaths(const CompileOptions &compile) const {
   return {};
 }
 
-Status OutputOptions::requestDependencies(const CompileOptions &compile) {
-  if (compile.language != Language::Cpp && compile.language != Language::OpenCl &&
-      compile.language != Language::Cuda)
-    return Error{ErrorCode::Usage, dependencyMode + " needs a C++ source"};
-  std::string target =
-      path != "-" ? path : fs::path(compile.input).filename().replace_extension(".dcm").string();
-  if (dependencyPath.empty())
-    dependencyPath = fs::path(target).replace_extension(".d");
-
-  std::vector<std::string> &clang = dependencyFlags;
-  clang.push_back(dependencyMode);
-  std::vector<std::string> others = compile.plugins;
-  if (!compile.projectFile.empty())
-    others.push_back(compile.projectFile);
-  for (const std::string &file : others)
-    clang.insert(clang.end(), {"-Xclang", "-fdepfile-entry=" + file});
-  for (const std::string &name : dependencyTargets)
-    clang.insert(clang.end(), {"-MT", name});
-  if (dependencyTargets.empty())
-    clang.insert(clang.end(), {"-MQ", target});
-  if (phonyDependencies)
-    clang.emplace_back("-MP");
-  return {};
+std::string OutputOptions::nameTarget(const CompileOptions &compile) const {
+  return path != "-" ? path : fs::path(compile.input).filename().replace_extension(".dcm").string();
 }
 
 } // namespace dcc::driver

@@ -28,8 +28,6 @@ struct OutputOptions {
   std::string dependencyPath;
   std::vector<std::string> dependencyTargets;
   bool phonyDependencies = false;
-  /// For Clang; `resolve` makes them from those.
-  std::vector<std::string> dependencyFlags;
 
   /// The options, which write to this object.
   cli::OptionTable table();
@@ -40,10 +38,12 @@ struct OutputOptions {
   /// Of every file that is to be written.
   std::vector<std::string> listPaths() const;
 
+  /// The dependency file's target, if -MT names none.
+  std::string nameTarget(const CompileOptions &compile) const;
+
 private:
   Status chooseKind();
   Status checkPaths(const CompileOptions &compile) const;
-  Status requestDependencies(const CompileOptions &compile);
 };
 
 } // namespace dcc::driver
