@@ -2,7 +2,7 @@
 //
 //   ring echo.dcm [BACKEND]
 #include "runtime/Drivers.h"
-#include "runtime/api/Calls.h"
+#include "runtime/api/Modules.h"
 
 #include <algorithm>
 #include <atomic>

@@ -156,7 +156,7 @@ class MetalToolchain(Toolchain):
         if words not in self.modules:
             self.modules[words] = self.folder / f"{case.source.name}-{len(self.modules)}.mlir"
             run(self.dcc, *words, "--emit=mlir", "-o", self.modules[words])
-        name = rf'"?(?:\w+::)*{re.escape(case.kernel)}"?'
+        name = rf'"?(?:\w+::)*{re.escape(case.launch().kernel or case.kernel)}"?'
         pattern = rf"^  dotcompute.kernel @{name}\(.*?^  }}$"
         kernel = re.search(pattern, self.modules[words].read_text(), re.MULTILINE | re.DOTALL)
         assert kernel, f"no kernel is called {case.kernel}"

@@ -54,6 +54,7 @@ Result<runtime::Module> compile(const check::SourceOptions &options, check::Sour
     Words words = DCC_TRY(source.translate(entry));
     Interface interface = DCC_TRY(adaptInterface(source, entry, entries.size() > 1, words));
     words = DCC_TRY(legalize(source, entry, words, optimizes));
+    DCC_TRY(refuseCounters(source, words));
     interface.kernel.staticSharedBytes = interface.layout.staticSharedBytes =
         countSharedBytes(words);
 

@@ -87,11 +87,6 @@ private:
     if (!shader.get_specialization_constants().empty())
       return source.refuse("constant_id",
                            "dcc has no specialisation constants: use a macro and -D");
-    for (const auto &resource : used.storage_buffers)
-      if (std::string name = shader.get_name(resource.id);
-          name.ends_with("count") && name.find('@') != std::string::npos)
-        return source.refuse(name.substr(0, name.find('@')),
-                             "dcc has no buffers with a hidden counter: count with InterlockedAdd");
     return {};
   }
 
@@ -281,6 +276,15 @@ int64_t sizeOf(const spirv_cross::Compiler &shader, uint32_t id) {
 }
 
 } // namespace
+
+Status refuseCounters(const Source &source, const Words &words) {
+  spirv_cross::Compiler shader(words);
+  for (uint32_t variable : shader.get_active_interface_variables())
+    if (llvm::StringRef name = shader.get_name(variable); name.ends_with("@count"))
+      return source.refuse(name.split('@').first,
+                           "dcc has no buffers with a hidden counter: count with InterlockedAdd");
+  return {};
+}
 
 int64_t countSharedBytes(const Words &words) {
   spirv_cross::Compiler shader(words);

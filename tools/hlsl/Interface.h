@@ -18,6 +18,9 @@ struct Interface {
 Result<Interface> adaptInterface(const Source &source, const std::string &entry, bool onlyUsed,
                                  Words &words);
 
+/// `words` are legalised: until then, a buffer that a function takes seems to use its counter.
+Status refuseCounters(const Source &source, const Words &words);
+
 /// Of its `groupshared` variables, without padding. `words` are valid.
 int64_t countSharedBytes(const Words &words);
 

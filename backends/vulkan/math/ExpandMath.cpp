@@ -145,6 +145,9 @@ private:
         .Case([&](math::RsqrtOp) {
           return x[0].type().isF64() ? Numbers{1 / sqrt(x[0])} : Numbers{};
         })
+        .Case([&](math::RoundEvenOp) {
+          return x[0].type().isF64() ? Numbers{rint(x[0])} : Numbers{};
+        })
         .Case([&](math::CopySignOp) { return Numbers{copySign(x[0], x[1])}; })
         .Case(
             [&](arith::RemSIOp) { return Numbers{x[0] - x[0].apply<arith::DivSIOp>(x[1]) * x[1]}; })

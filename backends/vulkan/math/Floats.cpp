@@ -10,8 +10,16 @@ namespace dcc::vulkan {
 
 Number abs(const Number &x) { return x.apply<math::AbsFOp>(); }
 Number sqrt(const Number &x) { return x.apply<math::SqrtOp>(); }
-Number rint(const Number &x) { return x.apply<math::RoundEvenOp>(); }
 Number signBit(const Number &x) { return x.bits() < 0; }
+
+Number rint(const Number &x) {
+  if (!Format(x).isDouble)
+    return x.apply<math::RoundEvenOp>();
+  // On a processor without AVX-512, lavapipe's RoundEven of a double is wrong near the ties.
+  Number a = abs(x), below = a.apply<math::FloorOp>(), rest = a - below, half = 0.5 * below;
+  Number goesUp = (rest > 0.5) | ((rest == 0.5) & (half.apply<math::FloorOp>() != half));
+  return copySign(select(goesUp, below + 1, below), x);
+}
 
 Number isNaN(const Number &x) {
   ImplicitLocOpBuilder &b = x.getBuilder();

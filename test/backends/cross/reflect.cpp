@@ -10,7 +10,7 @@
 // RUN: not dcc %s --emit=llvm -o other.ll --reflect other.json 2>&1 | FileCheck %s --check-prefix=KIND
 // RUN: not dcc %s -o other.dcm --reflect other.json 2>&1 | FileCheck %s --check-prefix=MODULE
 // RUN: not ls other.*
-// SAME:   error: two outputs would both go to 'other.metal'
+// SAME:   error: two outputs would both go to './other.metal'
 // KIND:   error: --reflect cannot describe --emit=llvm
 // MODULE: error: --reflect needs --emit
 
