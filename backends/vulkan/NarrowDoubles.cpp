@@ -37,6 +37,15 @@ Value materialize(OpBuilder &builder, Location loc, OpFoldResult single) {
   return ConstantOp::create(builder, loc, cast<TypedAttr>(cast<Attribute>(single)));
 }
 
+/// Upstream folds only a constant that is exactly a float.
+LogicalResult narrowConstant(TruncFOp truncation, PatternRewriter &rewriter) {
+  OpFoldResult single = findFloat(truncation.getIn(), APFloat::rmNearestTiesToEven);
+  if (!single || !truncation.getType().isF32() || truncation.getRoundingmode())
+    return rewriter.notifyMatchFailure(truncation, "rounds no constant to the nearest float");
+  rewriter.replaceOp(truncation, materialize(rewriter, truncation.getLoc(), single));
+  return success();
+}
+
 /// A double has over twice the bits of a float, so rounding to it first changes none of these.
 LogicalResult narrowArithmetic(TruncFOp truncation, PatternRewriter &rewriter) {
   Operation *op = truncation.getIn().getDefiningOp();
@@ -78,6 +87,7 @@ LogicalResult narrowComparison(CmpFOp op, PatternRewriter &rewriter) {
 struct NarrowDoublesPass final : impl::NarrowDoublesPassBase<NarrowDoublesPass> {
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
+    patterns.add(narrowConstant);
     patterns.add(narrowArithmetic);
     patterns.add(narrowComparison);
     if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))

@@ -79,7 +79,9 @@ void print(const Finding &finding, SourceFiles &files) {
 std::string describePlace(const Place &place) {
   if (place.file.empty())
     return "dcc";
-  return place.line == 0 ? place.file : concat(place.file, ":", place.line, ":", place.column);
+  if (place.line == 0)
+    return place.file;
+  return concat(place.file, ":", place.line, place.column == 0 ? "" : concat(":", place.column));
 }
 
 void printFixed(ArrayRef<Finding> findings) {

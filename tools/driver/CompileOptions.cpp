@@ -113,6 +113,24 @@ static cli::OptionTable codeOptions(CompileOptions &options) {
   };
 }
 
+/// Those of `clBuildProgram`. Most only permit what dcc need not do.
+static cli::OptionTable openClOptions(CompileOptions &options) {
+  auto apply = [&](const std::string &name) {
+    if (name == "opt-disable")
+      options.optLevel = 0;
+    if (name == "fast-relaxed-math") {
+      options.floatMode = "fast";
+      options.clangArguments.emplace_back("-D__FAST_RELAXED_MATH__=1");
+    }
+  };
+  return {{Prefix, "-cl-", "OPTION", "an option of OpenCL's compilers",
+           oneOf("-cl-",
+                 {"denorms-are-zero", "fast-relaxed-math", "finite-math-only", "kernel-arg-info",
+                  "mad-enable", "no-signed-zeros", "opt-disable", "std=CL1.0", "std=CL1.1",
+                  "std=CL1.2", "strict-aliasing", "unsafe-math-optimizations"},
+                 apply)}};
+}
+
 static cli::OptionTable hostOptions(CompileOptions &options) {
   auto setTarget = [&](std::string triple) -> Status {
     for (std::string_view vendor : {"-unknown", "-pc"})
@@ -188,7 +206,8 @@ static cli::OptionTable diagnosticOptions(CompileOptions &options) {
 
 cli::OptionTable CompileOptions::table() {
   cli::OptionTable all;
-  for (auto group : {sourceOptions, codeOptions, hostOptions, cudaOptions, diagnosticOptions})
+  for (auto group :
+       {sourceOptions, codeOptions, openClOptions, hostOptions, cudaOptions, diagnosticOptions})
     std::ranges::move(group(*this), std::back_inserter(all));
   return cli::recordIn(settings, std::move(all));
 }

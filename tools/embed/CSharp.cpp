@@ -1,5 +1,6 @@
 #include "tools/embed/CSharp.h"
 
+#include "runtime/abi/ring_abi.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -104,7 +105,7 @@ private:
     std::string backend = claimName("backend", taken);
     std::vector<std::string> parameters, arguments{handle, quote(kernel.name), backend};
     for (auto [index, parameter, type, own] : llvm::enumerate(kernel.parameters, types, names)) {
-      if (ring.isQueue(index))
+      if (ring.isQueue(index) || index >= kernel.parameters.size() - abi::kRingStepParameters)
         continue;
       std::string memory =
           concat("global::System.", parameter.readOnly ? "ReadOnly" : "", "Memory<", type, ">");

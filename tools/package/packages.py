@@ -74,7 +74,7 @@ def deb(prefix: Path, folder: Path) -> Path:
 
 
 def wheel(prefix: Path, folder: Path) -> Path:
-    """pip lays the prefix out below its own, so a virtual environment serves CMake and Bazel too."""
+    """pip lays the prefix out below its own, so an environment serves CMake and Bazel too."""
     version = read_version(prefix)
     name = f"dcc-{version}"
     members = {}

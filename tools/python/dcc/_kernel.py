@@ -183,7 +183,7 @@ class Kernel:
             dtype = parameter.dtype
             if parameter.is_span and isinstance(value, np.ndarray):
                 try:
-                    example: Any = memoryview(value).format.encode()
+                    example: Any = value.data.format.encode()
                 except (ValueError, BufferError):  # NumPy has no format for some structs
                     return
                 kind = "W" if parameter.is_written else "R"

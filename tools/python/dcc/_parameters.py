@@ -28,8 +28,8 @@ def to_dtype(described: Any) -> np.dtype[Any]:
 
 def to_number(value: Any, dtype: np.dtype[Any], name: str) -> Any:
     """Refuses what a cast would change: a fraction for an integer, or a value out of range."""
-    kinds = {"b": bool | np.bool_, "f": numbers.Real}.get(dtype.kind, numbers.Integral)
-    if not isinstance(value, kinds):  # type: ignore[arg-type]
+    kinds: Any = {"b": bool | np.bool_, "f": numbers.Real}.get(dtype.kind, numbers.Integral)
+    if not isinstance(value, kinds):
         raise TypeError(f"'{name}' takes {dtype}, not {type(value).__name__}")
     if dtype.kind == "f":
         with np.errstate(over="ignore"):

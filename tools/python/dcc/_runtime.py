@@ -78,7 +78,7 @@ class Code:
 
     def __init__(self, handle: c_void_p) -> None:
         self.handle = handle
-        weakref.finalize(self, library.dc_module_close, handle).atexit = False
+        weakref.finalize(self, library.dc_module_close, handle).atexit = False  # type: ignore[misc]
         description = json.loads(ctypes.string_at(fetch(library.dc_module_describe, handle)))
         self.kernels: dict[str, Any] = {each["name"]: each for each in description["kernels"]}
         self.backends: set[str] = {image["backend"] for image in description["images"]}
