@@ -5,6 +5,7 @@
 #include "passes/diagnostics/Pipeline.h"
 #include "passes/diagnostics/Report.h"
 #include "passes/diagnostics/signature/Passes.h"
+#include "tools/check/Reproducer.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <algorithm>
@@ -72,7 +73,7 @@ Finding toFinding(Diagnostic &diagnostic) {
 }
 
 Collector::Collector(MLIRContext &context, const SourceOptions &options, Purpose purpose)
-    : options(options), severities(options.warnings, purpose),
+    : options(options), purpose(purpose), severities(options.warnings, purpose),
       handler(&context, [this](Diagnostic &diagnostic) { add(diagnostic); }) {}
 
 void Collector::add(Diagnostic &diagnostic) {
@@ -120,6 +121,8 @@ void Collector::runRules(ModuleOp module) {
   // The copy is thrown away, and verifying it after each pass would cost more than the rules do.
   pm.enableVerifier(false);
   buildCheckPipeline(pm, pipeline);
+  if (purpose == Purpose::Compile)
+    prepareReproducer(pm, *copy);
   if (failed(pm.run(*copy)) && ownErrors == 0)
     emitError(module.getLoc(), "internal compiler error: a rule failed and gave no reason");
 

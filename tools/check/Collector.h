@@ -30,6 +30,7 @@ private:
   void add(mlir::Diagnostic &diagnostic);
 
   const SourceOptions &options;
+  Purpose purpose;
   Severities severities;
   std::vector<Finding> findings;
   bool hasSeenFatal = false;

@@ -6,6 +6,7 @@
 #include "tools/check/Checker.h"
 #include "tools/check/Collector.h"
 #include "tools/check/LargeStack.h"
+#include "tools/check/Reproducer.h"
 #include "tools/check/Session.h"
 #include "tools/check/TextOutput.h"
 #include "tools/cli/Console.h"
@@ -153,6 +154,7 @@ private:
 
   Status readSource(const CompileOptions &source) {
     TimingScope scope = pipelines.time("Frontend");
+    check::dropReproducer();
     DCC_TRY(read(source, *files));
     return module ? pipelines.check(success()) : cli::alreadyReported();
   }
@@ -192,6 +194,9 @@ void explainCrash(const cli::Crash &crash, const CompileOptions &options) {
   else
     cli::writeInHandler("internal compiler error: ", crash.cause(), ", while compiling '",
                         options.input, "'");
+  if (std::string_view advice = options.disabledPasses.empty() ? check::saveReproducer() : "";
+      !advice.empty())
+    cli::writeInHandler("\ndcc: note: ", advice);
   if (options.verbose) {
     cli::writeInHandler("\n");
     llvm::sys::PrintStackTrace(llvm::errs());

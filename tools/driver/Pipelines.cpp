@@ -8,6 +8,7 @@
 #include "passes/Extensions.h"
 #include "passes/Pipeline.h"
 #include "passes/hints/Passes.h"
+#include "tools/check/Reproducer.h"
 #include "tools/check/SourceFiles.h"
 #include "tools/cli/Console.h"
 #include "tools/cli/Spelling.h"
@@ -117,29 +118,44 @@ Status Pipelines::checkDisabledPasses(ArrayRef<PassList> backends) {
   return {};
 }
 
+static Error internalError(std::string_view what) {
+  Error error = cli::alreadyReported();
+  error.cause = concat("internal compiler error: ", what);
+  error.remedy = check::saveReproducer();
+  return error;
+}
+
 Status Pipelines::run(PassList addPasses, ModuleOp module, const CompileOptions &version) {
-  // Only here, since the rules need all their passes.
+  // After a pass that reported no error, only the verifier can have.
+  bool lastPassWasSilent = false;
+  // Passes are skipped only here, since the rules need all theirs.
   llvm::scope_exit restore([&] { context.registerActionHandler(nullptr); });
-  if (!options.disabledPasses.empty())
-    context.registerActionHandler([&](function_ref<void()> execute, const tracing::Action &action) {
-      const auto *pass = dyn_cast<PassExecutionAction>(&action);
-      if (!pass || !llvm::is_contained(options.disabledPasses, pass->getPass().getArgument()))
-        execute();
-    });
+  context.registerActionHandler([&](function_ref<void()> execute, const tracing::Action &action) {
+    const auto *pass = dyn_cast<PassExecutionAction>(&action);
+    StringRef name = pass ? pass->getPass().getArgument() : "";
+    bool hadFailed = diagnostics.sawError();
+    if (name.empty() || !llvm::is_contained(options.disabledPasses, name))
+      execute();
+    if (!name.empty() && !hadFailed)
+      lastPassWasSilent = !diagnostics.sawError();
+  });
   PassManager pm(&context, ModuleOp::getOperationName());
   addPasses(pm, version);
   if (!options.mlirArguments.empty())
     DCC_TRY(check(applyPassManagerCLOptions(pm)));
   pm.enableTiming(total);
-  return check(pm.run(module));
+  check::prepareReproducer(pm, module);
+  LogicalResult result = pm.run(module);
+  if (diagnostics.sawError() && lastPassWasSilent && options.disabledPasses.empty())
+    return internalError("a pass has left the code invalid");
+  return check(result);
 }
 
 Status Pipelines::check(LogicalResult result) const {
   if (succeeded(result) && !diagnostics.sawError())
     return {};
-  Error error = cli::alreadyReported();
-  if (!diagnostics.sawError())
-    error.cause = "internal compiler error: a pass failed and gave no reason";
+  Error error = diagnostics.sawError() ? cli::alreadyReported()
+                                       : internalError("a pass failed and gave no reason");
   if (!options.disabledPasses.empty())
     error.remedy = "a pass that --disable-pass skipped may be one that the compiler needs";
   return error;
