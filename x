@@ -13,6 +13,12 @@ usage: ./x COMMAND
   bench [-k NAME]    time dcc beside ISPC, OpenCL's CPU drivers and OpenMP
   bench ring [cuda]  time ring kernels beside Boost's queue and a bare ping-pong, and stress them
   bench launch       time a small launch from C++ and from Python, and a cached dcc run
+  bench languages    time the workloads from OpenCL C and CUDA C beside C++
+  bench accuracy     measure the error of each math function
+  bench litmus       count weak results under each consistency model
+  bench limits       measure compiling as kernels grow, and refusals past the limits
+  fuzz [OPTION...]   compare dcc with the host's compiler on random kernels; see --help
+  fuzz parsers       fuzz the readers of modules, arrays, dcc.json and launch arguments
   pack DIR [FLAG]    make a folder that tests and times the CUDA backend on a machine with a GPU
   lint [FILE...]     run the formatters' checks and the linters; write compile_commands.json
   format             reformat every source file
@@ -215,15 +221,42 @@ bench_launches() {
     bazel-bin/test/bench/launch bazel-bin/test/cuda/driver "$PREFIX/bin/dcc"
 }
 
+# Runs a script of the tests with a device for each backend. CUDA's is the stand-in, unless the
+# machine has a driver.
+on_every_backend() {
+  need_cuda
+  need_vulkan
+  need_opencl
+  need_debian time
+  x_build
+  "${BAZEL[@]}" build //test/cuda/driver:libcuda.so.1
+  if [[ $(bazel-bin/tools/dcc devices) == *"cuda: none"* ]]; then
+    say "there is no GPU, so cuda is the stand-in driver"
+    local -x LD_LIBRARY_PATH=$ROOT/bazel-bin/test/cuda/driver
+  fi
+  PYTHONPATH=test/execution "$PYTHON" "$@"
+}
+
+x_fuzz() {
+  if [[ ${1-} != parsers ]]; then
+    on_every_backend test/fuzz/fuzz.py "$@"
+    return
+  fi
+  x_setup
+  "${BAZEL[@]}" build //test/parsers:fuzzer
+  "$PYTHON" test/parsers/fuzz_parsers.py bazel-bin/test/parsers/fuzzer "${@:2}"
+}
+
 x_bench() {
-  if [[ ${1-} == launch ]]; then
-    bench_launches
-    return
-  fi
-  if [[ ${1-} == ring ]]; then
-    bench_rings "${2-cpu}"
-    return
-  fi
+  case ${1-} in
+  launch) bench_launches ;;
+  ring) bench_rings "${2-cpu}" ;;
+  accuracy | languages | limits | litmus) on_every_backend "test/bench/$1.py" bazel-bin/tools/dcc "${@:2}" ;;
+  *) bench_workloads "$@" ;;
+  esac
+}
+
+bench_workloads() {
   need_debian "${BENCH_PACKAGES[@]}"
   [[ ${DCC_OPENCL_PREFIX-} ]] || need_conda opencl "${OPENCL_CONDA[@]}"
   [[ ${DCC_ISPC_PREFIX-} ]] || need_conda ispc "${ISPC_CONDA[@]}"
@@ -398,8 +431,9 @@ x_lint() {
   choose_files "$@"
   FAILED=()
   check clang-format on "$CPP" clang-format-22 --dry-run --Werror
+  # Debian has no rules_shell, and its rules_cc is too old for the other two.
   check buildifier on "$STARLARK" "$LINTERS/buildifier" -mode=check -lint=warn \
-    -warnings=-native-sh-binary,-native-sh-test # Debian has no rules_shell
+    -warnings=-native-sh-binary,-native-sh-test,-native-cc-common,-native-cc-info
   check ruff-format on '\.py$' "$LINTERS/ruff" format --quiet --diff
   check ruff on '\.py$' "$LINTERS/ruff" check --quiet
   check mypy on '\.py$' "$LINTERS/mypy" --cache-dir "$CACHE/mypy" --no-error-summary
@@ -427,7 +461,7 @@ export PYTHONDONTWRITEBYTECODE=1 RUFF_NO_CACHE=true
 
 case ${1-} in
 help | -h | --help) usage ;;
-test | bench | pack | lint | format | install | package) "x_$1" "${@:2}" ;;
+test | bench | fuzz | pack | lint | format | install | package) "x_$1" "${@:2}" ;;
 setup | build | demo | docs)
   (($# == 1)) || misuse "$1 takes no arguments"
   "x_$1"

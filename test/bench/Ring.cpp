@@ -185,7 +185,7 @@ int main(int argc, char **argv) try {
   compare("round trip", with("echo", askRing), "ping-pong", pingPong);
   if (backend != std::string_view("cpu"))
     compare("round trip", with("echo", askRing), "launch and wait", [&] {
-      dcc::Result<double> time = launchAndWait(module.get()->module, backend);
+      dcc::Result<double> time = launchAndWait(module.get()->code->module, backend);
       require(time.ok(), time.ok() ? "" : time.error().cause);
       return *time;
     });

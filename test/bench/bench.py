@@ -30,7 +30,7 @@ def time_dcc(tools: Toolchain, case: Case, launch: Launch) -> float:
 
 def report_compile_cost(tools: Toolchain) -> None:
     report, samples = tools.folder / "time.txt", []
-    command = (tools.dcc, WORKLOADS / "saxpy.cpp", "-o", tools.folder / "saxpy.dcm")
+    command = (tools.dcc, WORKLOADS / "saxpy.cpp", "--no-cache", "-o", tools.folder / "saxpy.dcm")
     for _ in range(5):
         run("/usr/bin/time", "--format=%e %M", f"--output={report}", *command)
         samples.append([float(figure) for figure in report.read_text().split()])

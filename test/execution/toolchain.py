@@ -1,5 +1,6 @@
 """Compiles and launches a case with the dcc tools, as a user would."""
 
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -35,6 +36,11 @@ def run(*command: str | Path) -> str:
         )
         raise Refusal(message, done.stderr) if done.returncode == 1 else Failure(message)
     return done.stdout
+
+
+def list_backends(dcc: Path) -> list[str]:
+    """Those that have a device."""
+    return sorted(set(re.findall(r"^(\w+)(?: \d+)?: (?!none)", run(dcc, "devices"), re.MULTILINE)))
 
 
 def save_arguments(case: Case, launch: Launch, folder: Path) -> list[str]:

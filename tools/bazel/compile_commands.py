@@ -19,7 +19,7 @@ KERNEL_COMMAND = [
     f"-isystem{Path('frontend/include').absolute()}",
     "-c",
 ]
-REPEATS = {"-fsanitize=thread", "--target=aarch64-linux-gnu"}
+REPEATS = {"-fsanitize=thread", "-fno-sanitize=vptr", "--target=aarch64-linux-gnu"}
 # A lit test that expects an error, holds several files or needs macros is no program as it stands.
 NOT_A_PROGRAM = re.compile(r"expected-error|error:|RUN:.*(\bnot |split-file| -[DI])")
 

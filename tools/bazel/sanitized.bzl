@@ -1,19 +1,25 @@
-"""Builds a binary, and all that it links, under ThreadSanitizer."""
+"""Builds a binary, and all that it links, under sanitizers."""
 
-_FLAGS = ["//command_line_option:copt", "//command_line_option:linkopt"]
+_OPTIONS = ["//command_line_option:copt", "//command_line_option:linkopt"]
 
-def _add_flags(settings, _attr):
-    return {flag: settings[flag] + ["-fsanitize=thread"] for flag in _FLAGS}
+def _add_flags(settings, attr):
+    return {option: settings[option] + attr.flags for option in _OPTIONS}
 
-_sanitize = transition(implementation = _add_flags, inputs = _FLAGS, outputs = _FLAGS)
+_sanitize = transition(implementation = _add_flags, inputs = _OPTIONS, outputs = _OPTIONS)
 
 def _link_to_binary(ctx):
     link = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.symlink(output = link, target_file = ctx.executable.binary, is_executable = True)
     return [DefaultInfo(executable = link)]
 
-thread_sanitized = rule(
+sanitized = rule(
     implementation = _link_to_binary,
-    attrs = {"binary": attr.label(cfg = _sanitize, executable = True, mandatory = True)},
+    attrs = {
+        "binary": attr.label(cfg = _sanitize, executable = True, mandatory = True),
+        "flags": attr.string_list(mandatory = True),
+    },
     executable = True,
 )
+
+def thread_sanitized(name, **kwargs):
+    sanitized(name = name, flags = ["-fsanitize=thread"], **kwargs)

@@ -30,7 +30,9 @@ def list_inputs(entry: dict[str, Any]) -> list[Path]:
 
 def check(entry: dict[str, Any], settings: bytes, passes: Path) -> bool:
     inputs = list_inputs(entry)
-    state = hashlib.sha256(settings + shlex.join(entry["arguments"]).encode())
+    # Every checkout shares the records.
+    command = shlex.join(word.replace(str(Path.cwd()), "") for word in entry["arguments"])
+    state = hashlib.sha256(settings + command.encode())
     for path in inputs:
         state.update(hashlib.sha256(path.read_bytes()).digest())
     record = passes / state.hexdigest()
