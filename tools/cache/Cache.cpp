@@ -115,10 +115,10 @@ cli::OptionTable Options::table() {
   };
 }
 
-Slot::Slot(const Options &given, const std::vector<std::string> &key) : options(given) {
-  options.folder = findFolder(given);
-  if (options.isEnabled && options.maxBytes > 0 && !options.folder.empty())
-    file = options.folder + kPrefix + toHex(digest(pack(key)), /*LowerCase=*/true);
+Slot::Slot(const Options &options, const std::vector<std::string> &key) : options(options) {
+  const std::string &folder = this->options.folder = findFolder(options);
+  if (options.isEnabled && options.maxBytes > 0 && !folder.empty())
+    file = folder + kPrefix + toHex(digest(pack(key)), /*LowerCase=*/true);
 }
 
 std::optional<Entry> Slot::read() const {

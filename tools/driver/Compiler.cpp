@@ -60,6 +60,7 @@ public:
     }
     // All the images share each kernel's description, so that is completed first.
     std::vector<OwningOpRef<ModuleOp>> variants;
+    variants.reserve(options.backends.size());
     for (const std::string &name : options.backends)
       variants.push_back(DCC_TRY(makeVariant(name, result.kernels)));
     for (auto [name, variant] : llvm::zip(options.backends, variants))

@@ -147,7 +147,7 @@ std::string writeCSharp(std::span<const Export> exports, std::string_view librar
       closing.insert(0, indent + "}\n");
       indent += "    ";
       // A member cannot have the name of its class.
-      name = part == name ? part + "_" : part;
+      name = part == name ? concat(part, "_") : part;
     }
     for (const std::string &line : Launcher(entry, fromCSharp).write(escapeName(name), library))
       text += concat(line.empty() ? "" : indent, line, "\n");

@@ -40,8 +40,8 @@ struct Atomic {
 
 // Message passing. The weak result is the flag without the data.
 template <typename Access>
-static void pass(dc::span<int> x, dc::span<int> y, dc::span<int> first, dc::span<int> second,
-                 dc::span<int> places) {
+static void pass(Access, dc::span<int> x, dc::span<int> y, dc::span<int> first,
+                 dc::span<int> second, dc::span<int> places) {
   eachRound(places, first.size(), [&](int i) {
     if (dc::block_id().x == 0) {
       Access::store(x[i]);
@@ -55,8 +55,8 @@ static void pass(dc::span<int> x, dc::span<int> y, dc::span<int> first, dc::span
 
 // Store buffering. The weak result is that each misses the other's store.
 template <typename Access>
-static void buffer(dc::span<int> x, dc::span<int> y, dc::span<int> first, dc::span<int> second,
-                   dc::span<int> places) {
+static void buffer(Access, dc::span<int> x, dc::span<int> y, dc::span<int> first,
+                   dc::span<int> second, dc::span<int> places) {
   eachRound(places, first.size(), [&](int i) {
     if (dc::block_id().x == 0) {
       Access::store(x[i]);
@@ -73,7 +73,7 @@ static void buffer(dc::span<int> x, dc::span<int> y, dc::span<int> first, dc::sp
   void test##_##name(dc::span<int> x, dc::span<int> y, dc::span<int> first, dc::span<int> second,  \
                      dc::span<int> places) {                                                       \
     if (dc::thread_idx().x == 0)                                                                   \
-      test<Access>(x, y, first, second, places);                                                   \
+      test(Access(), x, y, first, second, places);                                                 \
   }
 
 LITMUS(pass, relaxed, relaxed, Atomic<false>)
