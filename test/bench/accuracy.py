@@ -54,10 +54,7 @@ def main() -> None:
     print("| Function | Bound |", " | ".join(titles), "|")
     print("|---" * (2 + len(columns)) + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        chains = {
-            name: Toolchain(dcc, name, "cpp", Path(tempfile.mkdtemp(dir=scratch)))
-            for name in backends
-        }
+        chains = {name: Toolchain(dcc, name, "cpp", Path(scratch)) for name in backends}
         for function, (_, bound) in CASES["FUNCTIONS"].items():
             cells = [
                 describe([measure(chains[name], function, dtype, mode) for mode in MODES])

@@ -25,7 +25,7 @@ def time_dcc(tools: Toolchain, case: Case, launch: Launch) -> float:
     with tempfile.TemporaryDirectory() as folder:
         words = save_arguments(case, launch, Path(folder))
         tools.check(module, launch, words, Path(folder, "out"))
-        return float(tools.launch(module, *words, "--bench").rpartition("median_ms=")[2])
+        return tools.time(module, words)
 
 
 def report_compile_cost(tools: Toolchain) -> None:

@@ -24,13 +24,12 @@ def main() -> None:
             words = save_arguments(case, launch, Path(scratch))
             modules = {}
             for language in LANGUAGES:
-                tools = Toolchain(dcc, "cpu", language, Path(tempfile.mkdtemp(dir=scratch)))
+                tools = Toolchain(dcc, "cpu", language, Path(scratch))
                 modules[language] = tools.compile(case, launch.flags)
                 tools.check(modules[language], launch, words, tools.folder / "out")
             best = dict.fromkeys(LANGUAGES, float("inf"))
             for language in LANGUAGES * ROUNDS:
-                printed = tools.launch(modules[language], *words, "--bench")
-                best[language] = min(best[language], float(printed.rpartition("median_ms=")[2]))
+                best[language] = min(best[language], tools.time(modules[language], words))
         for language, each in ratios.items():
             each.append(best[language] / best["cpp"])
         cells = "  ".join(f"{language} {each[-1]:.2f}" for language, each in ratios.items())

@@ -11,9 +11,9 @@ SIGNATURE = "[[dc::kernel]] void k(dc::span<const float> x, dc::span<float> y, i
 
 
 def kernel(body: str, before: str = "") -> str:
-    start = "int i = dc::thread_id().x; float v = x[i]; auto room = dc::shared<float>(256);"
-    if "room" not in body:
-        start = start.rpartition(" auto")[0]
+    start = "int i = dc::thread_id().x; float v = x[i];"
+    if "room" in body:
+        start += " auto room = dc::shared<float>(256);"
     return f"{HEAD}{before}\n{SIGNATURE} {{\n{start}\n{body}\ny[i] = v;\n}}\n"
 
 

@@ -38,9 +38,7 @@ def main() -> int:
     print("|---" * (3 + len(backends)) + "|")
     status = 0
     with tempfile.TemporaryDirectory() as scratch:
-        chains = [
-            Toolchain(dcc, name, "cpp", Path(tempfile.mkdtemp(dir=scratch))) for name in backends
-        ]
+        chains = [Toolchain(dcc, name, "cpp", Path(scratch)) for name in backends]
         for test, title in ("pass", "Message passing"), ("buffer", "Store buffering"):
             for ordering in CASES["ALLOWED"][test] + CASES["FORBIDDEN"][test]:
                 is_allowed = ordering in CASES["ALLOWED"][test]

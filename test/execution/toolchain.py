@@ -75,13 +75,19 @@ class Toolchain:
     def compile(self, case: Case, flags: Sequence[str]) -> Path:
         words = (str(self.source(case)), f"--backends={self.backend}", *flags)
         if words not in self.modules:
-            module = self.folder / f"{case.source.name}-{len(self.modules)}.dcm"
+            module = (
+                self.folder / f"{self.source(case).name}-{self.backend}-{len(self.modules)}.dcm"
+            )
             run(self.dcc, *words, "-o", module)
             self.modules[words] = module
         return self.modules[words]
 
     def launch(self, module: Path, *words: str | Path) -> str:
         return run(self.dcc.with_name("dcc-run"), module, "--backend", self.backend, *words)
+
+    def time(self, module: Path, words: Sequence[str]) -> float:
+        """The median of a launch, in milliseconds."""
+        return float(self.launch(module, *words, "--bench").rpartition("median_ms=")[2])
 
     def check(self, module: Path, launch: Launch, words: Sequence[str], out: Path) -> None:
         """Launches the module, and judges the spans that it writes under `out`."""

@@ -33,19 +33,22 @@ Result<Outputs> makeText(CompileOptions options, const OutputOptions &output) {
   std::vector<std::string> flags = getDependencyFlags(options, output);
   requestDependencies(options, flags, dependencies);
   std::string reflection;
+  // Listing the inputs hashes every header.
+  bool listsInputs = flags.empty() && !output.dependencyPath.empty();
   cache::Inputs inputs;
-  std::string text = DCC_TRY(emitFromSources(
-      options, output.emit, output.reflectionPath.empty() ? nullptr : &reflection, &inputs));
+  std::string text = DCC_TRY(emitFromSources(options, output.emit,
+                                             output.reflectionPath.empty() ? nullptr : &reflection,
+                                             listsInputs ? &inputs : nullptr));
   return Outputs{{output.path, text},
                  {output.reflectionPath, reflection},
-                 {output.dependencyPath, flags.empty() ? writeDependencies(options, output, inputs)
-                                                       : dependencies.read()}};
+                 {output.dependencyPath,
+                  listsInputs ? writeDependencies(options, output, inputs) : dependencies.read()}};
 }
 
 Result<Outputs> makeModule(const CompileOptions &options, const OutputOptions &output) {
   std::vector<std::string> flags = getDependencyFlags(options, output);
   cache::Entry entry = DCC_TRY(compileCached(options, flags));
-  if (flags.empty())
+  if (flags.empty() && !output.dependencyPath.empty())
     entry.dependencyFile = writeDependencies(options, output, entry.inputs);
   std::vector<std::string> sources;
   for (const cache::Input &input : entry.inputs.files)

@@ -119,7 +119,6 @@ private:
   Status prepareText(const std::string &name, const std::string &text) {
     CompileOptions own = options;
     own.hasExplicitLanguage = false;
-    own.language = Language::Cpp;
     // The dependency file is the source's.
     own.clangArguments.erase(
         llvm::find_if(own.clangArguments, [](StringRef flag) { return flag.starts_with("-M"); }),

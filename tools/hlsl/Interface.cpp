@@ -1,6 +1,7 @@
 #include "tools/hlsl/Interface.h"
 
 #include "runtime/abi/vulkan_foreign_abi.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 #include <span>
@@ -17,10 +18,6 @@ using Kind = DataType::Kind;
 constexpr size_t kHeaderWords = 5;
 constexpr int64_t kMaxTypeBytes = int64_t{1} << 30;
 constexpr uint32_t kWhole = UINT32_MAX;
-
-int64_t roundUp(int64_t value, int64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
 
 /// Every buffer is packed as Direct3D packs a structured one, which is as C does. That goes for
 /// constant buffers too, since the host gives their members one by one.
@@ -131,7 +128,7 @@ private:
   Result<runtime::Field> layOutMember(const SPIRType &block, uint32_t index, int64_t &end,
                                       const std::string &owner) {
     DataType type = DCC_TRY(layOut(block.member_types[index], owner));
-    int64_t offset = roundUp(end, type.alignment);
+    int64_t offset = llvm::alignTo(end, type.alignment);
     end = offset + type.size;
     if (end > kMaxTypeBytes)
       return source.refuse(owner, concat("'", owner, "' is over the limit of 1 GiB"));
@@ -152,7 +149,7 @@ private:
     }
     if (fields.empty())
       return source.refuse(owner, concat("'", owner, "' holds an empty struct"));
-    return DataType::structure(shader.get_name(type.self), roundUp(end, alignment), alignment,
+    return DataType::structure(shader.get_name(type.self), llvm::alignTo(end, alignment), alignment,
                                fields);
   }
 
