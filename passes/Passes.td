@@ -112,6 +112,18 @@ def UnrollPass : Pass<"dc-unroll"> {
   let statistics = [Statistic<"unrolled", "unrolled", "Loops removed">];
 }
 
+def FusePass : Pass<"dc-fuse", "::mlir::ModuleOp"> {
+  let summary = "Adds a kernel that does the work of several in one launch";
+  let description = [{
+    The module's `dotcompute.fusions` lists them, each with its `name`, `kernels` and
+    `temporaries`. Parameters are paired by name. A span that one kernel writes and another uses
+    must be shared out among the threads in one way; a temporary one becomes a local variable.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect",
+                           "::mlir::ub::UBDialect"];
+  let statistics = [Statistic<"made", "made", "Kernels added">];
+}
+
 def PrintWaitingPass : Pass<"dc-print-waiting", "::dcc::KernelOp"> {
   let summary = "Reports each loop in which a thread may wait for another, as a remark";
 }

@@ -42,7 +42,8 @@ void buildPreparePipeline(OpPassManager &pm, const PrepareOptions &options) {
   addExtensions(PipelinePoint::Inlined, kernel);
   if (options.optLevel > 0)
     addOptimizations(kernel, options.optLevel);
-  addExtensions(PipelinePoint::Prepared, kernel);
+  pm.addPass(createFusePass());
+  addExtensions(PipelinePoint::Prepared, pm.nest<KernelOp>());
 }
 
 void registerPreparePipeline() {

@@ -1,6 +1,7 @@
 #include "backends/cpu/Emit.h"
 #include "backends/cpu/Link.h"
 #include "backends/cpu/Machine.h"
+#include "backends/cpu/Tuning.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -29,6 +30,8 @@ static void configure(Module &module, const TargetMachine &machine, const CpuTar
     function.addFnAttr(Attribute::NullPointerIsValid);
     function.addFnAttr("tune-cpu", target.tuning);
     function.addFnAttr("prefer-vector-width", utostr(target.getVectorBits()));
+    if (target.getVectorBits() < 512)
+      function.addFnAttr(cpu::kMaskLanesAttribute, utostr(target.getVectorBits() / 32));
   }
 }
 
@@ -66,7 +69,8 @@ struct VectorizeOneThread : PassInfoMixin<VectorizeOneThread> {
 
 } // namespace
 
-static void addLoopVectorizer(PassBuilder &builder) {
+static void addPassesAndVectorizer(PassBuilder &builder) {
+  cpu::addTuningPasses(builder);
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
         if (level.getSpeedupLevel() >= 2)
@@ -85,7 +89,7 @@ mlir::FailureOr<std::string> emitCpu(mlir::ModuleOp lowered, const CpuTarget &ta
   std::unique_ptr<TargetMachine> machine = createCpuMachine(target, options.optimization.level);
   configure(*module, *machine, target);
   optimize(*module, *machine, options.optimization,
-           options.vectorizes ? addLoopVectorizer : nullptr);
+           options.vectorizes ? addPassesAndVectorizer : cpu::addTuningPasses);
   if (options.optimization.level > 0)
     for_each(*module, separateCopies);
 

@@ -140,6 +140,26 @@ def LowerLaunchPass : Pass<"dc-cpu-lower-launch", "::mlir::ModuleOp"> {
   let dependentDialects = [LLVM];
 }
 
+def OutlinePass : Pass<"dc-cpu-outline", "::mlir::ModuleOp"> {
+  let summary = "Cuts very long code into functions";
+  let description = [{
+    LLVM's time grows faster than a function's length. Each part is long enough that calling it
+    costs little.
+  }];
+  let options = [Option<"maxOps", "max-ops", "unsigned", "3000", "The longest code to leave whole">];
+  let dependentDialects = [LLVM, "::mlir::func::FuncDialect"];
+  let statistics = [Statistic<"outlined", "outlined", "Functions made">];
+}
+
+def StreamStoresPass : Pass<"dc-cpu-stream-stores", "::dcc::KernelOp"> {
+  let summary = "Marks the stores that fill a span which the kernel never reads";
+  let description = [{
+    If the span turns out to be too large for the cache, whole vectors go straight to memory, and
+    save reading each line first.
+  }];
+  let statistics = [Statistic<"marked", "marked", "Stores marked">];
+}
+
 def ConvertToLLVMPass : Pass<"dc-cpu-convert-to-llvm", "::mlir::ModuleOp"> {
   let summary = "Converts the remaining ops to the LLVM dialect";
   let description = [{

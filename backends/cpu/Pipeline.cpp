@@ -2,6 +2,7 @@
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/Target.h"
 #include "backends/ring/Passes.h"
+#include "backends/specialize/Passes.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
@@ -38,6 +39,14 @@ void buildCpuPipelineWith(OpPassManager &pm, const CpuPipelineOptions &options,
   addSelectKernels(pm);
   OpPassManager &kernel = pm.nest<KernelOp>();
   kernel.addPass(ring::createMakeStepPass());
+  // The sanitizer must see every thread, barrier and store as it was written.
+  if (versions && !additions.afterPlanning) {
+    kernel.addPass(specialize::createDropBarriersPass());
+    if (target && !target->isArm())
+      kernel.addPass(createStreamStoresPass());
+    kernel.addPass(specialize::createMergeRowsPass());
+    addCleanUpPasses(kernel);
+  }
   kernel.addPass(createPlanVectorsPass(
       {.vectorBits = vectorBits, .lanes = lanes, .remarks = options.remarks}));
   if (additions.afterPlanning)
@@ -65,6 +74,7 @@ void buildCpuPipelineWith(OpPassManager &pm, const CpuPipelineOptions &options,
   pm.addPass(
       createLowerMathPass({.vectorBits = vectorBits, .libmvec = !target || !target->isArm()}));
   pm.addPass(createLowerLaunchPass());
+  pm.addPass(createOutlinePass());
   pm.addPass(cpu::createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   addExtensions(PipelinePoint::CpuLowered, pm);

@@ -2,6 +2,7 @@
 #include "backends/cuda/Passes.h"
 #include "backends/cuda/dialect/Ops.h"
 #include "backends/ring/Passes.h"
+#include "backends/specialize/Passes.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
@@ -38,6 +39,8 @@ void buildLowerToNVVMPipeline(OpPassManager &pm, const CudaPipelineOptions &opti
   using namespace cuda;
   addFirstPasses(pm);
   pm.addPass(createRelaxUnwrittenPass({.keepOriginal = options.overlapVersions}));
+  if (options.fastVersions && options.optLevel >= 2)
+    specialize::addVersionPasses(pm, options.fp == FloatMode::Fast);
   OpPassManager &kernel = pm.nest<KernelOp>();
   // LLVM cleans up. Doing it here could drop the read of an axis that the runtime counts on.
   addSyncPasses(kernel);
@@ -57,6 +60,7 @@ void registerCudaDialects(DialectRegistry &registry) {
 
 void registerCudaPipeline() {
   cuda::registerCudaPasses();
+  specialize::registerSpecializePasses();
   registerLowering("dc-lower-to-nvvm",
                    "Prepares kernels, and lowers them to a gpu.module in the NVVM dialect",
                    buildLowerToNVVMPipeline);

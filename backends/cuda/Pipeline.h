@@ -22,6 +22,9 @@ struct CudaPipelineOptions : mlir::PassPipelineOptions<CudaPipelineOptions> {
       *this, "overlap-versions",
       llvm::cl::desc("Add the entries that the runtime needs for overlapping spans"),
       llvm::cl::init(false)};
+  Option<bool> fastVersions{*this, "fast-versions",
+                            llvm::cl::desc("Add the entries that only some launches can use"),
+                            llvm::cl::init(false)};
 };
 
 /// Takes the output of `buildPreparePipeline`. Leaves the kernels that are for CUDA, with `dccuda`

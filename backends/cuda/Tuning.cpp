@@ -1,8 +1,12 @@
 #include "backends/cuda/Tuning.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -16,7 +20,7 @@ struct UnrollCountedLoops : PassInfoMixin<UnrollCountedLoops> {
   static constexpr unsigned kCopies = 4;
   /// LLVM may unroll a loop of so few trips whole.
   static constexpr unsigned kFewTrips = 64;
-  static constexpr size_t kMaxInstructions = 64;
+  static constexpr size_t kMaxInstructions = 160;
 
   static bool isWorthwhile(const Loop &loop, ScalarEvolution &evolution) {
     if (loop.getNumBlocks() != 1 || loop.getHeader()->size() > kMaxInstructions ||
@@ -69,6 +73,27 @@ struct SignExtendIndices : PassInfoMixin<SignExtendIndices> {
   }
 };
 
+/// An estimate of `rsqrt` takes three more instructions if its operand can be subnormal.
+struct SkipSubnormals : PassInfoMixin<SkipSubnormals> {
+  static bool isAboveSubnormals(const Value *value, const SimplifyQuery &query) {
+    using namespace PatternMatch;
+    Value *rest = nullptr;
+    const APFloat *floor = nullptr;
+    return match(value, m_c_FAdd(m_Value(rest), m_APFloat(floor))) && floor->isNormal() &&
+           !floor->isNegative() && cannotBeOrderedLessThanZero(rest, query);
+  }
+
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+          call && call->getIntrinsicID() == Intrinsic::nvvm_rsqrt_approx_f &&
+          isAboveSubnormals(call->getArgOperand(0), function.getDataLayout()))
+        call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
+            function.getParent(), Intrinsic::nvvm_rsqrt_approx_ftz_f));
+    return PreservedAnalyses::none();
+  }
+};
+
 } // namespace
 
 void addTuningPasses(PassBuilder &builder) {
@@ -80,6 +105,7 @@ void addTuningPasses(PassBuilder &builder) {
   builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
         passes.addPass(createModuleToFunctionPassAdaptor(SignExtendIndices()));
+        passes.addPass(createModuleToFunctionPassAdaptor(SkipSubnormals()));
       });
 }
 

@@ -4,6 +4,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -20,6 +21,20 @@ static void forbidUnrolling(Module &module) {
   }
 }
 
+namespace {
+
+struct UnrollAsAsked : PassInfoMixin<UnrollAsAsked> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    if (unsigned copies = function.getFnAttributeAsParsedInteger(kUnrollAttribute))
+      for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
+        if (loop->isInnermost() && hasUnrollTransformation(loop) == TM_Unspecified)
+          addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+    return PreservedAnalyses::all();
+  }
+};
+
+} // namespace
+
 void optimize(Module &module, TargetMachine &machine, Optimization optimization,
               void (*extend)(PassBuilder &)) {
   unsigned optLevel = optimization.level;
@@ -34,6 +49,8 @@ void optimize(Module &module, TargetMachine &machine, Optimization optimization,
   CGSCCAnalysisManager callGraphs;
   ModuleAnalysisManager modules;
   PassBuilder builder(&machine, tuning);
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(UnrollAsAsked()); });
   if (extend)
     extend(builder);
   builder.registerLoopAnalyses(loops);

@@ -13,6 +13,9 @@ class TargetMachine;
 
 namespace dcc {
 
+/// On a function: how many times its innermost loops are unrolled.
+inline constexpr char kUnrollAttribute[] = "dcc-unroll";
+
 struct Optimization {
   unsigned level = 3;
   /// If false, each loop is marked to stay rolled, for LLVM and for ptxas.

@@ -1,4 +1,5 @@
 #include "backends/llvm/MemoryToLLVM.h"
+#include "backends/specialize/Version.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -55,6 +56,12 @@ LLVM::AtomicBinOp getBinOp(AtomicKind kind, bool isFloat) {
   return Op::xchg;
 }
 
+unsigned getAlignment(Operation *access, Type type) {
+  auto known = access->getAttrOfType<IntegerAttr>(specialize::kAlignmentAttr);
+  return known && known.getValue().isPowerOf2() ? known.getValue().getLimitedValue(1 << 12)
+                                                : sizeOf(type);
+}
+
 class MemoryBuilder : ImplicitLocOpBuilder {
 public:
   MemoryBuilder(Location loc, OpBuilder &builder, const SyncScopes &scopes)
@@ -82,7 +89,7 @@ public:
     if (isBool || isa<PointerType>(type))
       type = isBool ? getI8Type() : in.getAddress().getType();
     auto load = LLVM::LoadOp::create(*this, type, castToAddressSpace(*this, op, in.getAddress()),
-                                     sizeOf(op.getType()));
+                                     getAlignment(op, op.getType()));
     load.setOrdering(getOrdering(op.getOrder()));
     load.setSyncscopeAttr(getSyncScope(op.getScope()));
     if (!isBool)
@@ -96,7 +103,7 @@ public:
     if (value.getType().isInteger(1))
       value = LLVM::ZExtOp::create(*this, getI8Type(), value);
     auto store = LLVM::StoreOp::create(*this, value, castToAddressSpace(*this, op, in.getAddress()),
-                                       sizeOf(op.getValue().getType()));
+                                       getAlignment(op, op.getValue().getType()));
     store.setOrdering(getOrdering(op.getOrder()));
     store.setSyncscopeAttr(getSyncScope(op.getScope()));
     return {};

@@ -2,6 +2,7 @@
 
 #include "backends/portable/Pipeline.h"
 #include "backends/ring/Passes.h"
+#include "backends/source/Passes.h"
 #include "backends/source/Pipeline.h"
 #include "dialects/dotcompute/Ops.h"
 #include "passes/Passes.h"
@@ -11,12 +12,14 @@ using namespace mlir;
 
 namespace dcc {
 
-void buildLowerToOpenClPipeline(OpPassManager &pm) {
+void buildLowerToOpenClPipeline(OpPassManager &pm, bool isForDriver) {
   pm.addPass(createSelectKernelsPass({.backend = "opencl"}));
   pm.addNestedPass<KernelOp>(ring::createMakeStepPass({.batchTarget = "opencl"}));
   PortableOptions portable;
   portable.target = "opencl";
   buildPortablePipeline(pm, portable);
+  if (isForDriver)
+    pm.addNestedPass<KernelOp>(source::createVaryLoopsPass());
   buildSourcePipeline(pm);
 }
 
@@ -25,7 +28,7 @@ void registerOpenClPipeline() {
       "dc-lower-to-opencl", "Prepares kernels, and leaves only what OpenCL C can express",
       [](OpPassManager &pm, const PrepareOptions &options) {
         buildPreparePipeline(pm, options);
-        buildLowerToOpenClPipeline(pm);
+        buildLowerToOpenClPipeline(pm, /*isForDriver=*/false);
       });
 }
 

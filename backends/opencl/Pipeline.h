@@ -6,7 +6,8 @@
 namespace dcc {
 
 /// Takes the output of `buildPreparePipeline`.
-void buildLowerToOpenClPipeline(mlir::OpPassManager &pm);
+/// Code that `isForDriver`, and not for a person, also steers clear of drivers' faults.
+void buildLowerToOpenClPipeline(mlir::OpPassManager &pm, bool isForDriver);
 
 /// Registers both pipelines together as `dc-lower-to-opencl`.
 void registerOpenClPipeline();

@@ -10,6 +10,15 @@ def FenceOrdersPass : Pass<"dc-source-fence-orders", "::dcc::KernelOp"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
+def VaryLoopsPass : Pass<"dc-source-vary-loops", "::dcc::KernelOp"> {
+  let summary = "Makes a divergent loop's starting values seem to depend on the thread";
+  let description = [{
+    PoCL takes a variable whose start and step are the same in all threads to be the same after the
+    loop too, and keeps one copy of it across a barrier.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def WidenPass : Pass<"dc-source-widen", "::dcc::KernelOp"> {
   let summary = "Computes on 32 bits or more, as C does";
   let description = [{

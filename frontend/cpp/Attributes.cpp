@@ -27,6 +27,7 @@ struct Rule {
   int64_t least = 1, greatest = INT32_MAX;
 
   StringRef name() const { return spelling.drop_front(kPrefix.size()); }
+  bool isForFusions() const { return name() == "fuse" || name() == "temporary"; }
   bool isForRings() const {
     return name().starts_with("ring_") || name() == "queue_capacity" || name() == "batch_size";
   }
@@ -48,6 +49,8 @@ constexpr Rule kRules[] = {
     {"dc::queue_capacity", 1, 1, "", 1, RingAttr::kMaxCapacity},
     {"dc::batch_size", 1, 1, "", 1, RingAttr::kMaxCapacity},
     {"dc::ring_message", 1, 1, "dc::direction"},
+    {"dc::fuse", 2, kMany},
+    {"dc::temporary", 1, kMany},
     // The rest are hints.
     {"dc::max_registers", 1, 1, "", 1, 255},
     {"dc::max_threads_per_block", 1, 1, "", 1, kMaxBlockThreads},
@@ -76,7 +79,8 @@ std::string describeArity(const Rule &rule) {
     return rule.maxArguments == 0 ? "no arguments" : "one argument";
   if (rule.minArguments == rule.maxArguments)
     return std::to_string(rule.maxArguments) + " arguments";
-  return "1 to " + std::to_string(rule.maxArguments) + " arguments";
+  return std::to_string(rule.minArguments) + " to " + std::to_string(rule.maxArguments) +
+         " arguments";
 }
 
 /// What is wrong with how `attribute` is written; empty if nothing.
@@ -91,6 +95,9 @@ std::string findMisuse(const Rule &rule, const ParsedAttr &attribute, const Decl
   if (function && (function->getLexicalDeclContext()->isFunctionOrMethod() ||
                    function->getParentFunctionOrMethod()))
     return "cannot be used inside a function";
+  if (rule.isForFusions() && (function->getNumParams() != 0 || isa<CXXMethodDecl>(function) ||
+                              !function->getReturnType()->isVoidType()))
+    return "applies only to a declaration such as 'void name();'";
   if (attribute.getNumArgs() < rule.minArguments || attribute.getNumArgs() > rule.maxArguments)
     return "takes " + describeArity(rule);
   return "";
@@ -141,7 +148,7 @@ struct KernelAttributeInfo final : ParsedAttrInfo {
     decl->addAttr(AnnotateAttr::Create(ast, rule.spelling, arguments.data(), arguments.size(),
                                        attribute.getRange()));
     // Nothing in the file calls a kernel, which is no reason for a warning.
-    if (rule.name().ends_with("kernel"))
+    if (rule.name().ends_with("kernel") || rule.isForFusions())
       decl->addAttr(UnusedAttr::CreateImplicit(ast));
     return AttributeApplied;
   }
@@ -292,6 +299,10 @@ bool isKernel(const FunctionDecl *decl) {
           decl->getMostRecentDecl()->hasAttr<DeviceKernelAttr>());
 }
 
+bool isFusion(const FunctionDecl *decl) {
+  return hasMark(decl, "dc::fuse") || hasMark(decl, "dc::temporary");
+}
+
 bool isRingKernel(const FunctionDecl *decl) { return hasMark(decl, "dc::ring_kernel"); }
 
 StringRef getMessageDirection(const ModuleEmitter &module, QualType type) {
@@ -304,6 +315,9 @@ StringRef getMessageDirection(const ModuleEmitter &module, QualType type) {
 }
 
 bool checkIsKernel(const ModuleEmitter &module, const FunctionDecl *decl) {
+  // `recordFusions` reports these.
+  if (isFusion(decl))
+    return false;
   if (isKernel(decl))
     return true;
   const AnnotateAttr *other = nullptr;

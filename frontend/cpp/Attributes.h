@@ -8,6 +8,10 @@ class FunctionDecl;
 class QualType;
 } // namespace clang
 
+namespace mlir {
+class Operation;
+} // namespace mlir
+
 namespace dcc {
 
 class KernelOp;
@@ -22,6 +26,10 @@ bool isKnownAttribute(llvm::StringRef name);
 /// Whether `decl` is marked `[[dc::kernel]]`, `[[dc::ring_kernel]]`, `__kernel` or `__global__`.
 bool isKernel(const clang::FunctionDecl *decl);
 bool isRingKernel(const clang::FunctionDecl *decl);
+bool isFusion(const clang::FunctionDecl *decl);
+
+/// Lists on `output` each `[[dc::fuse]]` of the translation unit, for `dc-fuse`.
+void recordFusions(const ModuleEmitter &module, mlir::Operation *output);
 
 /// The direction that `[[dc::ring_message]]` gives a type; `bidirectional` if it has none.
 llvm::StringRef getMessageDirection(const ModuleEmitter &module, clang::QualType type);

@@ -12,6 +12,30 @@ namespace dcc {
 static constexpr int kMaxDepth = 10000;
 /// How deep regions may nest in one function. Later passes recurse over them.
 static constexpr int kMaxRegionDepth = 1000;
+/// As in `dc-inline`, which would only refuse a longer function once all of it had been read.
+static constexpr int kMaxOps = 500'000;
+
+namespace {
+
+/// Listens to a builder for as long as it lives.
+struct OpCounter final : mlir::OpBuilder::Listener {
+  OpCounter(mlir::OpBuilder &builder, std::function<void()> onExcess)
+      : builder(builder), onExcess(std::move(onExcess)) {
+    builder.setListener(this);
+  }
+  ~OpCounter() override { builder.setListener(nullptr); }
+
+  void notifyOperationInserted(mlir::Operation *, mlir::OpBuilder::InsertPoint) override {
+    if (++count == kMaxOps + 1)
+      onExcess();
+  }
+
+  mlir::OpBuilder &builder;
+  std::function<void()> onExcess;
+  int count = 0;
+};
+
+} // namespace
 
 FunctionEmitter::FunctionEmitter(ModuleEmitter &module, Function &function)
     : module(module), ast(module.ast), function(function),
@@ -121,6 +145,9 @@ void FunctionEmitter::bindParameters(mlir::ValueRange arguments) {
 
 void FunctionEmitter::emitBody(mlir::ValueRange arguments) {
   const FunctionDecl *decl = function.decl;
+  OpCounter counter(builder, [&] {
+    refuse("'" + module.nameOf(decl) + "' has more than " + Twine(kMaxOps) + " operations");
+  });
   bindParameters(arguments);
   const auto *method = dyn_cast<CXXMethodDecl>(decl);
   if (method && method->isLambdaStaticInvoker())

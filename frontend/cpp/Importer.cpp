@@ -45,6 +45,7 @@ public:
     if (!damaged.empty())
       emitter.tolerateFailures(damaged);
     mlir::OwningOpRef<mlir::ModuleOp> module = emitter.run(facts.definitions);
+    recordFusions(emitter, *module);
     if (ast.getDiagnostics().hasErrorOccurred())
       return;
     recordSignatures(facts, coroutines);

@@ -14,6 +14,9 @@ namespace dcc::abi {
 /// The most bytes of parameters that every supported GPU and driver takes.
 inline constexpr int64_t kCudaMaxParameterBytes = 4096;
 
+/// The shared memory that a block may have without asking. Static arrays have no more.
+inline constexpr int64_t kCudaUsualSharedBytes = int64_t{48} << 10;
+
 /// One call of `cuLaunchKernel`. A grid with more than 65,535 blocks along y or z takes several.
 struct CudaLaunch {
   /// The threads of the whole launch. A kernel that may run ungrouped ignores any beyond these
@@ -46,5 +49,29 @@ inline constexpr char kCudaCachePreference[] = "cache_preference";
 /// If the image has an entry under the kernel's name plus this, a launch must use it whenever a
 /// writable span overlaps another span.
 inline constexpr char kCudaOverlapSuffix[] = ".overlap";
+
+/// Entries under the kernel's name plus this and 0, 1, ... are faster versions, best first. One may
+/// serve a launch whose spans are aligned as below, and of which none overlaps a writable one, if
+/// its own values allow. A name that ends in an underscore takes an axis or a parameter's number.
+inline constexpr char kCudaVersionSuffix[] = ".version";
+inline constexpr int64_t kCudaVersionAlignment = 16;
+
+/// The block that the launch must have.
+inline constexpr char kCudaNeedsBlock[] = "needs_block_";
+/// What an `int32_t` parameter must be a multiple of.
+inline constexpr char kCudaNeedsMultiple[] = "needs_multiple_";
+/// With fewer threads than this for each multiprocessor, the next version is faster.
+inline constexpr char kCudaMinThreads[] = "min_threads";
+
+/// The blocks whose work one does. `CudaLaunch::grid` is still the launch's own.
+inline constexpr char kCudaMergedBlocks[] = "merged_blocks_";
+/// The threads whose work one does, in any block. `CudaLaunch::threads` is still the launch's own.
+inline constexpr char kCudaMergedThreads[] = "merged_threads_";
+/// How far apart those threads are along x. The threads that run come in runs of this length.
+inline constexpr char kCudaSpacing[] = "spacing";
+/// The block that suits those threads best.
+inline constexpr char kCudaGroup[] = "group_";
+/// Whether those threads loop over the work, so that any grid does it all.
+inline constexpr char kCudaStrides[] = "strides";
 
 } // namespace dcc::abi

@@ -24,21 +24,34 @@ Result<Call> Call::create(Code &code, const Kernel &kernel, const Geometry &geom
   call.plan = DCC_TRY(planLaunch(code, kernel, geometry, overlaps));
   if (kernel.prints)
     DCC_TRY(enlargePrintBuffer());
-  call.slices = sliceGrid(call.plan.grid, code.context->gpu.maxGrid);
+  std::vector<Version> versions;
+  if (!overlaps && !geometry.member)
+    versions = DCC_TRY(planVersions(code, kernel, geometry, call.plan));
+  versions.push_back({call.plan, call.plan.grid});
+  for (const Version &version : versions)
+    call.choices.emplace_back(version, sliceGrid(version.plan.grid, code.context->gpu.maxGrid));
   std::ranges::copy(geometry.threads(), call.description.threads);
-  std::ranges::copy(call.plan.grid, call.description.grid);
   call.description.dynamicSharedBytes = static_cast<int32_t>(geometry.dynamicSharedBytes);
   call.description.system = {nullptr, 1, 0};
   return call;
 }
 
+void Call::choose(std::span<const Argument> arguments, bool isAligned) {
+  chosen = isAligned ? 0 : choices.size() - 1;
+  while (!choices[chosen].first.takes(arguments))
+    ++chosen;
+  std::ranges::copy(choices[chosen].first.seenGrid, description.grid);
+}
+
 Status Call::enqueue(CUstream stream) {
-  auto [x, y, z] = plan.block;
+  const auto &[version, slices] = choices[chosen];
+  CUfunction function = version.plan.function.handle;
+  auto [x, y, z] = version.plan.block;
   for (const auto &[first, blocks] : slices) {
     std::ranges::copy(first, description.firstBlock);
     auto call = [&](const auto &entryPoint, auto... extra) {
-      return entryPoint(plan.function.handle, blocks[0], blocks[1], blocks[2], x, y, z,
-                        plan.dynamicSharedBytes, stream, parameters.data(), extra...);
+      return entryPoint(function, blocks[0], blocks[1], blocks[2], x, y, z, plan.dynamicSharedBytes,
+                        stream, parameters.data(), extra...);
     };
     DCC_TRY(plan.isCooperative ? call(api().cuLaunchCooperativeKernel)
                                : call(api().cuLaunchKernel, nullptr));

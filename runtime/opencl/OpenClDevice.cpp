@@ -67,6 +67,7 @@ std::string chooseBuildOptions(const DeviceInfo &device, bool isSource) {
 
 /// PoCL's usual way to run a work-group can take a loop's variables to be the same in every thread,
 /// and keep one copy across a barrier. Its other way does not, and only this variable selects that.
+/// That way mixes up threads' arrays, so only a module made without `dc-source-vary-loops` asks.
 void avoidPoclFault(const DeviceInfo &device, const Image &image) {
   for (const auto &[kernel, entry] : image.entries)
     if (entry[abi::kOpenClLoopsBetweenBarriers] != 0 && device.takesSpirv &&

@@ -30,6 +30,13 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
 
 
+def coarsen_in_place(options: str) -> str:
+    return (
+        f"--pass-at=prepared=dc-drop-barriers,dc-coarsen{{{options}}},"
+        "dc-combine-atomics,dc-privatize-atomics,dc-group-accesses"
+    )
+
+
 def list_targets(dcc: Path, wanted: list[str] | None) -> list[Target]:
     """The ways to compile for each backend. One that is listed twice gets twice the turns."""
     present = list_backends(dcc)
@@ -44,6 +51,9 @@ def list_targets(dcc: Path, wanted: list[str] | None) -> list[Target]:
     # PoCL takes a second to build a kernel.
     both = ["-O3", "-O0"]
     flags = dict(cpu=cpu_flags, opencl=both, vulkan=3 * both, cuda=4 * both)
+    flags["cpu"] += ["--coarsen=1,3", coarsen_in_place("x=2 y=2")]
+    flags["cuda"] += ["--coarsen=4,2", "--coarsen=2", "--coarsen=3,3"]
+    flags["vulkan"] += [coarsen_in_place("x=2 y=2 interleave stride")]
     return [
         Target(name, (flag,))
         for name in flags

@@ -87,9 +87,12 @@ class Trial:
         ]
 
     def launch_command(self, kernel: Kernel, target: Target) -> list[str | Path]:
+        # A kernel that is coarsened in place observes its block, so its launch would be rounded up.
+        is_exact = not kernel.shape.block and "dc-coarsen" in str(target)
         return [
             *(self.tools.dcc.with_name("dcc-run"), self.folder / "kernels.dcm"),
             *("--backend", target.backend, *self.launches[kernel.seed]),
+            *(("--block", "1") if is_exact else ()),
             *("--out", self.folder / "out"),
         ]
 

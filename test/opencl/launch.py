@@ -52,6 +52,10 @@ class Launch(ToolTest):
             out = self.result(f"{line} other=zeros:{other} --shared-bytes {shared}", "out")
             self.assertEqual(list(out), [shared // 4, other])
 
+    def test_each_thread_keeps_its_own_array(self) -> None:
+        out = self.result("--backend opencl --kernel keeps_array out=zeros:16 rounds=3", "out")
+        self.assertEqual(list(out), [3 ^ 12 if t % 6 == 1 else 3 for t in range(16)])
+
     def test_each_thread_keeps_its_own_loop_counter(self) -> None:
         t = np.arange(128)
         rotated = t // 32 * 32 + (t + t // 32 + 1) % 32

@@ -43,6 +43,8 @@ struct Backend {
 /// One name in `--emit`.
 struct EmitKind {
   std::string_view name;
+  /// Whose source, native code and tuning it takes; empty if it is for none.
+  std::string_view backend;
   PassList addPasses;
   Result<std::string> (*emit)(const Lowered &);
   OptionCheck checkOptions = acceptAnyOptions;

@@ -42,14 +42,4 @@ std::vector<std::string> listEmitKinds() { return listNames(kEmitKinds); }
 const Backend &getBackend(std::string_view name) { return findRow(kBackends, name); }
 const EmitKind &getEmitKind(std::string_view name) { return findRow(kEmitKinds, name); }
 
-std::string_view getBackendOf(const EmitKind &kind) {
-  static constexpr std::pair<const EmitKind *, std::string_view> kTargets[] = {
-      {&kLlvmText, "cpu"},     {&kAssemblyText, "cpu"}, {&kPtxText, "cuda"},
-      {&kCubin, "cuda"},       {&kCudaText, "cuda"},    {&kSpirvBinary, "vulkan"},
-      {&kHlslText, "vulkan"},  {&kMslText, "metal"},    {&kOpenClSpirv, "opencl"},
-      {&kOpenClText, "opencl"}};
-  const auto *found = llvm::find_if(kTargets, [&](const auto &row) { return row.first == &kind; });
-  return found == std::end(kTargets) ? "" : found->second;
-}
-
 } // namespace dcc::driver

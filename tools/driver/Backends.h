@@ -16,7 +16,4 @@ std::vector<std::string> listEmitKinds();
 const Backend &getBackend(std::string_view name);
 const EmitKind &getEmitKind(std::string_view name);
 
-/// The name that a kernel has for the target of that output; empty for MLIR.
-std::string_view getBackendOf(const EmitKind &kind);
-
 } // namespace dcc::driver

@@ -10,6 +10,7 @@
 #include "tools/driver/CompileCommand.h"
 #include "tools/driver/Compiler.h"
 #include "tools/driver/OutputOptions.h"
+#include "tools/driver/TuneCommand.h"
 #include "tools/launch/Run.h"
 #include "tools/launch/Sanitize.h"
 #include "llvm/Config/llvm-config.h"
@@ -27,6 +28,7 @@ Usage:
   dcc SOURCE --emit=KIND [-o FILE]          print the code of one target
   dcc run SOURCE [options] name=VALUE...    compile and launch
   dcc bench SOURCE [options] name=VALUE...  compile and time a launch
+  dcc tune SOURCE [options] name=VALUE...   search for faster code for a launch, and save how
   dcc compare SOURCE [options] name=VALUE...
                                             launch on every backend, and compare the outputs
   dcc check SOURCE... [options]             report what the rules find, or fix it
@@ -97,6 +99,8 @@ Status runCommand(std::span<const std::string> words) {
     return launchCommand(words);
   if (command == "compare")
     return compareCommand(words.subspan(1));
+  if (command == "tune")
+    return tuneCommand(words.subspan(1));
   if (command == "devices")
     return words.size() == 1 ? launch::listDevices()
                              : Error{ErrorCode::Usage, "dcc devices takes no arguments"};

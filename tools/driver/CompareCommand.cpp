@@ -115,10 +115,14 @@ Result<std::vector<launch::Variant>> listVariants(Setup setup, bool namesPlace,
 } // namespace
 
 cli::OptionTable CompareOptions::table() {
+  return cli::combine({{cli::Option::Form::Value, "--against", "OPTIONS",
+                        "compare with a run under these options (default: on every backend)",
+                        cli::appendTo(against)}},
+                      toleranceTable());
+}
+
+cli::OptionTable CompareOptions::toleranceTable() {
   return {
-      {cli::Option::Form::Value, "--against", "OPTIONS",
-       "compare with a run under these options (default: on every backend)",
-       cli::appendTo(against)},
       boundOption("--rtol", "the relative tolerance for floats", tolerance.relative),
       boundOption("--atol", "the absolute tolerance for floats", tolerance.absolute),
   };

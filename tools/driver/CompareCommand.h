@@ -13,6 +13,8 @@ struct CompareOptions {
 
   /// The options, which write to this object.
   cli::OptionTable table();
+  /// Of those, `--rtol` and `--atol`.
+  cli::OptionTable toleranceTable();
 };
 
 Status compareCommand(std::span<const std::string> words);

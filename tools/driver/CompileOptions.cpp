@@ -1,5 +1,7 @@
 #include "tools/driver/CompileOptions.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -113,6 +115,60 @@ static cli::OptionTable codeOptions(CompileOptions &options) {
   };
 }
 
+static std::optional<int64_t> parseCount(std::string_view text, int64_t greatest) {
+  int64_t count = 0;
+  bool isNumber = std::from_chars(text.begin(), text.end(), count).ptr == text.end();
+  return isNumber && count >= 1 && count <= greatest ? std::optional(count) : std::nullopt;
+}
+
+static cli::OptionTable speedOptions(CompileOptions &options) {
+  auto coarsen = [&](const std::string &text) -> Status {
+    auto [first, second] = llvm::StringRef(text).split(',');
+    std::optional<int64_t> x = parseCount(first, kMaxCoarsening);
+    std::optional<int64_t> y = first == text ? 1 : parseCount(second, kMaxCoarsening);
+    if (!x || !y)
+      return Error{ErrorCode::Usage, concat("--coarsen takes one or two numbers from 1 to ",
+                                            kMaxCoarsening, ", not '", text, "'")};
+    options.hints = {{"coarsen_x", *x}, {"coarsen_y", *y}, {"coarsen_always", 1}};
+    return {};
+  };
+  auto fuse = [&](const std::string &text) -> Status {
+    auto [name, list] = llvm::StringRef(text).split('=');
+    if (name.empty() || !list.contains(','))
+      return Error{ErrorCode::Usage, concat("--fuse takes NAME=FIRST,SECOND, not '", text, "'")};
+    std::vector<std::string> kernels(1);
+    // The name of a template's instance may hold commas.
+    int depth = 0;
+    for (char c : list) {
+      depth += static_cast<int>(c == '<') - static_cast<int>(c == '>');
+      if (c == ',' && depth == 0)
+        kernels.emplace_back();
+      else
+        kernels.back() += c;
+    }
+    options.fusions.push_back({name.str(), kernels});
+    return {};
+  };
+  auto markTemporary = [&](const std::string &list) -> Status {
+    if (options.fusions.empty())
+      return Error{ErrorCode::Usage, "--temporary must follow the --fuse that it belongs to"};
+    std::ranges::copy(splitList(list), std::back_inserter(options.fusions.back().temporaries));
+    return {};
+  };
+  auto setTuning = [&](const std::string &path) -> Status {
+    options.tuningFile = path;
+    return {};
+  };
+  return {
+      {Value, "--fuse", "NAME=KERNELS", "add a kernel that does the work of these, in turn", fuse},
+      {Value, "--temporary", "SPANS", "which the --fuse before it never stores", markTemporary},
+      {Value, "--coarsen", "X[,Y]", "the threads or blocks to merge, however small the launch",
+       coarsen},
+      {Value, "--tuning", "FILE", "the file of dcc tune (default: SOURCE.tuning.json)", setTuning},
+      {Flag, "--no-tuning", "", "read no such file", cli::setTo(options.tuningFile, "")},
+  };
+}
+
 /// Those of `clBuildProgram`. Most only permit what dcc need not do.
 static cli::OptionTable openClOptions(CompileOptions &options) {
   auto apply = [&](const std::string &name) {
@@ -160,10 +216,8 @@ static cli::OptionTable cudaOptions(CompileOptions &options) {
   auto setCachePreference = [&](const std::string &name) { options.cachePreference = name; };
   auto setMaxRegisters = [&](const std::string &text) -> Status {
     constexpr unsigned kMost = 255;
-    const char *end = text.data() + text.size();
-    options.maxRegisters = 0;
-    if (std::from_chars(text.data(), end, options.maxRegisters).ptr != end ||
-        options.maxRegisters < 1 || options.maxRegisters > kMost)
+    options.maxRegisters = parseCount(text, kMost).value_or(0);
+    if (options.maxRegisters == 0)
       return Error{ErrorCode::Usage, concat("--max-registers takes a number from 1 to ", kMost,
                                             ", not '", text, "'")};
     return {};
@@ -206,10 +260,15 @@ static cli::OptionTable diagnosticOptions(CompileOptions &options) {
 
 cli::OptionTable CompileOptions::table() {
   cli::OptionTable all;
-  for (auto group :
-       {sourceOptions, codeOptions, openClOptions, hostOptions, cudaOptions, diagnosticOptions})
+  for (auto group : {sourceOptions, codeOptions, speedOptions, openClOptions, hostOptions,
+                     cudaOptions, diagnosticOptions})
     std::ranges::move(group(*this), std::back_inserter(all));
   return cli::recordIn(settings, std::move(all));
+}
+
+std::string CompileOptions::findTuningFile() const {
+  std::error_code absent;
+  return tuningFile || std::filesystem::exists(getTuningPath(), absent) ? getTuningPath() : "";
 }
 
 std::vector<std::string> CompileOptions::listCpus() const {
@@ -236,8 +295,8 @@ Status CompileOptions::setInput(const std::string &path) {
   if (extension.empty())
     return Error{ErrorCode::Usage,
                  concat("'", path, "' is neither a command nor a file with a known extension"),
-                 "the commands are run, bench, compare, check, explain and devices; -x names a "
-                 "file's language"};
+                 "the commands are run, bench, tune, compare, check, explain and devices; -x names "
+                 "a file's language"};
   return Error{
       ErrorCode::Usage,
       concat("cannot compile '", path, "': this dcc has no frontend for ", extension, " files"),

@@ -8,6 +8,16 @@ namespace dcc::driver {
 
 using check::Language;
 
+/// Counts that overrule the optimiser's own choices, by their names as a kernel's hints.
+using Hints = std::map<std::string, int64_t>;
+inline constexpr int64_t kMaxCoarsening = 16;
+
+struct FusionRequest {
+  std::string name;
+  std::vector<std::string> kernels;
+  std::vector<std::string> temporaries = {};
+};
+
 struct CompileOptions : check::SourceOptions {
   /// The backends in a module.
   std::vector<std::string> backends = {"cpu"};
@@ -38,6 +48,11 @@ struct CompileOptions : check::SourceOptions {
   std::string cachePreference;
   /// If 0, the backend chooses.
   unsigned vectorWidth = 0;
+  std::vector<FusionRequest> fusions;
+  /// For every kernel. They overrule the tuning file.
+  Hints hints;
+  /// If there is none, the one beside the source is read; if it is empty, none is.
+  std::optional<std::string> tuningFile;
   bool debugInfo = false;
   /// Only a launch sets this: the CPU image then needs the sanitizer's device.
   bool sanitize = false;
@@ -70,6 +85,10 @@ struct CompileOptions : check::SourceOptions {
   std::vector<cli::Setting> settings;
 
   bool isForArm() const { return target.starts_with("aarch64"); }
+  /// Where the tuning file is, or would be.
+  std::string getTuningPath() const { return tuningFile.value_or(input + ".tuning.json"); }
+  /// Empty if none is to be read.
+  std::string findTuningFile() const;
   /// At least one.
   std::vector<std::string> listCpus() const;
 

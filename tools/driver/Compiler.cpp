@@ -3,6 +3,7 @@
 #include "backends/ring/Passes.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Pass/PassManager.h"
+#include "passes/fusion/Fusion.h"
 #include "tools/check/Checker.h"
 #include "tools/check/Collector.h"
 #include "tools/check/LargeStack.h"
@@ -18,6 +19,7 @@
 #include "tools/driver/ListInputs.h"
 #include "tools/driver/NativeCode.h"
 #include "tools/driver/Pipelines.h"
+#include "tools/driver/Tuning.h"
 #include "tools/launch/Names.h"
 #include "llvm/Support/Signals.h"
 
@@ -34,7 +36,8 @@ public:
 
   Result<std::string> toText(const EmitKind &kind, std::string *reflection) {
     DCC_TRY(prepare());
-    DCC_TRY(useNative(*module, getBackendOf(kind)));
+    DCC_TRY(useNative(*module, kind.backend));
+    DCC_TRY(applyTuning(*module, kind.backend, options));
     std::vector<runtime::Kernel> kernels = DCC_TRY(describe());
     DCC_TRY(pipelines.run(kind.addPasses, *module));
     Lowered lowered{options, pipelines, *module, kernels};
@@ -76,6 +79,10 @@ private:
     if (options.printPipeline)
       llvm::errs() << describePasses(options, passes);
     DCC_TRY(readSource(options));
+    for (const auto &[name, kernels, temporaries] : options.fusions)
+      Fusion{name, llvm::to_vector(kernels), llvm::to_vector(temporaries),
+             UnknownLoc::get(&context)}
+          .addTo(*module);
     DCC_TRY(runRules());
     return pipelines.run(addPreparePasses, *module);
   }
@@ -141,6 +148,7 @@ private:
   Status addVersion(const Backend &backend, const CompileOptions &version, ModuleOp source,
                     runtime::Module &result) {
     OwningOpRef<ModuleOp> copy = source.clone();
+    DCC_TRY(applyTuning(*copy, backend.name, version));
     DCC_TRY(pipelines.run(backend.addPasses, *copy, version));
     for (runtime::Image &image :
          DCC_TRY(backend.buildImages({version, pipelines, *copy, result.kernels}))) {

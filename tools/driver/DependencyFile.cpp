@@ -23,6 +23,8 @@ static std::vector<std::string> listSettingFiles(const CompileOptions &options) 
   std::vector<std::string> paths = options.plugins;
   if (!options.projectFile.empty())
     paths.push_back(options.projectFile);
+  if (std::string tuning = options.findTuningFile(); !tuning.empty())
+    paths.push_back(tuning);
   return paths;
 }
 

@@ -42,6 +42,8 @@ cache::Inputs listInputs(const CompileOptions &options, const check::SourceFiles
   for (const auto &[path, type] : files.asked.sought)
     if (!files.asked.read.contains(path))
       inputs.files.push_back(Input::ofPresence(path, type));
+  if (std::string tuning = options.getTuningPath(); !tuning.empty())
+    configs.insert(tuning);
   for (const std::string &path : configs)
     inputs.files.push_back(Input::observe(Input::Content, path));
 

@@ -2,6 +2,7 @@
 
 #include "tools/check/LargeStack.h"
 #include "tools/cli/Signals.h"
+#include "tools/driver/Backend.h"
 #include "tools/driver/Backends.h"
 #include "tools/driver/Compiler.h"
 #include "tools/driver/ListInputs.h"
@@ -78,6 +79,8 @@ Result<runtime::Module> compileHlsl(const CompileOptions &options, cache::Inputs
     cli::writeInHandler("internal compiler error: ", crash.cause(), ", while compiling '",
                         options.input, "'");
   });
+  if (!options.fusions.empty())
+    return Error{ErrorCode::Unsupported, "--fuse cannot merge kernels in HLSL"};
   auto files = check::SourceFiles::create();
   Result<runtime::Module> compiled;
   check::onLargeStack([&] { compiled = hlsl::compile(options, *files, options.optLevel > 0); });
@@ -150,7 +153,7 @@ Result<std::string> emitFromSources(const CompileOptions &options, std::string_v
                                     std::string *reflection, cache::Inputs *inputs) {
   std::vector<CompileOptions> sources = DCC_TRY(listSources(options));
   const CompileOptions &source =
-      *DCC_TRY(choose(sources, getBackendOf(getEmitKind(kind)), kind == "spirv"));
+      *DCC_TRY(choose(sources, getEmitKind(kind).backend, kind == "spirv"));
   if (source.language != Language::Hlsl)
     return compileToText(source, kind, reflection, inputs);
   if (reflection)

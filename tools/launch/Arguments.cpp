@@ -152,4 +152,17 @@ Result<std::vector<Argument>> loadArguments(const Kernel &kernel,
   return arguments;
 }
 
+Snapshot takeSnapshot(std::span<const Argument> arguments) {
+  Snapshot snapshot(arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i)
+    if (arguments[i].isOutput())
+      snapshot[i].assign(arguments[i].bytes().data(), arguments[i].bytes().size());
+  return snapshot;
+}
+
+void restore(const Snapshot &snapshot, std::span<const Argument> arguments) {
+  for (size_t i = 0; i < arguments.size(); ++i)
+    std::ranges::copy(snapshot[i], arguments[i].bytes().begin());
+}
+
 } // namespace dcc::launch

@@ -30,4 +30,10 @@ struct Argument {
 Result<std::vector<Argument>> loadArguments(const runtime::Kernel &kernel,
                                             std::span<const std::string> assignments);
 
+/// The bytes of each argument that is an output, and nothing for the others.
+using Snapshot = std::vector<std::string>;
+
+Snapshot takeSnapshot(std::span<const Argument> arguments);
+void restore(const Snapshot &snapshot, std::span<const Argument> arguments);
+
 } // namespace dcc::launch

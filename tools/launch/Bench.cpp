@@ -25,11 +25,20 @@ std::string toFixed(double number, int decimals) {
           std::to_chars(text, std::end(text), number, std::chars_format::fixed, decimals).ptr};
 }
 
+static double sortForMedian(std::vector<double> &times) {
+  std::ranges::sort(times);
+  return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+}
+
+Result<double> measureMedian(runtime::Launch &launch, std::chrono::milliseconds duration) {
+  std::vector<double> times = DCC_TRY(sample(launch, duration, kFewestSamples));
+  return sortForMedian(times);
+}
+
 Result<std::string> bench(runtime::Launch &launch) {
   DCC_TRY(sample(launch, kBenchWarmUp, 1));
   std::vector<double> times = DCC_TRY(sample(launch, kBenchDuration, kFewestSamples));
-  std::ranges::sort(times);
-  double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+  double median = sortForMedian(times);
   return concat("launches=", times.size(), "\nmin_ms=", toFixed(times.front(), 6),
                 "\nmax_ms=", toFixed(times.back(), 6), "\nmedian_ms=", toFixed(median, 6), "\n");
 }

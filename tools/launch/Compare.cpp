@@ -15,22 +15,6 @@ namespace {
 
 using runtime::Kernel;
 
-/// The bytes of each argument that is an output, and nothing for the others.
-using Snapshot = std::vector<std::string>;
-
-Snapshot takeSnapshot(std::span<const Argument> arguments) {
-  Snapshot snapshot(arguments.size());
-  for (size_t i = 0; i < arguments.size(); ++i)
-    if (arguments[i].isOutput())
-      snapshot[i].assign(arguments[i].bytes().data(), arguments[i].bytes().size());
-  return snapshot;
-}
-
-void restore(const Snapshot &snapshot, std::span<const Argument> arguments) {
-  for (size_t i = 0; i < arguments.size(); ++i)
-    std::ranges::copy(snapshot[i], arguments[i].bytes().begin());
-}
-
 std::string toText(double number) {
   char text[32];
   return {text, std::to_chars(text, std::end(text), number, std::chars_format::general, 3).ptr};

@@ -1,8 +1,7 @@
 #include "tools/project/ProjectFile.h"
 
-#include "tools/cli/InputFile.h"
 #include "tools/cli/Spelling.h"
-#include "llvm/Support/JSON.h"
+#include "tools/project/JsonFile.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -15,8 +14,6 @@ namespace json = llvm::json;
 namespace dcc::project {
 namespace {
 
-constexpr size_t kMaxBytes = size_t{1} << 20;
-/// The parser recurses.
 constexpr int kMaxBrackets = 1000;
 
 enum class Shape : uint8_t {
@@ -198,17 +195,9 @@ Result<std::string> findFile(const std::string &source) {
 
 Result<std::vector<cli::Setting>> readFile(const std::string &path) {
   Reader reader(path);
-  std::string bytes = DCC_TRY(DCC_TRY(cli::InputFile::open(path)).readUpTo(kMaxBytes + 1));
-  if (bytes.size() > kMaxBytes)
-    return reader.refuse("it is over the limit of 1 MiB");
-  if (std::ranges::count(bytes, '[') + std::ranges::count(bytes, '{') > kMaxBrackets)
-    return reader.refuse(concat("it is over the limit of ", kMaxBrackets, " brackets"));
-  llvm::StringRef text = bytes;
-  text.consume_front("\xef\xbb\xbf");
-  llvm::Expected<json::Value> parsed = json::parse(text);
-  if (!parsed)
-    return reader.refuse("it is not JSON in UTF-8: " + llvm::toString(parsed.takeError()));
-  const json::Object *object = parsed->getAsObject();
+  json::Value parsed = DCC_TRY(
+      readJson(path, kMaxBrackets, [&](const std::string &why) { return reader.refuse(why); }));
+  const json::Object *object = parsed.getAsObject();
   if (!object)
     return reader.refuse("it must hold an object");
 

@@ -4,6 +4,7 @@
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
@@ -36,6 +37,7 @@ struct ConvertToLLVMPass final : impl::ConvertToLLVMPassBase<ConvertToLLVMPass> 
     LLVMTypeConverter converter(context);
     RewritePatternSet patterns(context);
     populateMemoryToLLVMPatterns(converter, patterns, kSyncScopes);
+    populateFuncToLLVMConversionPatterns(converter, patterns);
     populateSCFToControlFlowConversionPatterns(patterns);
     cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
     arith::populateArithToLLVMConversionPatterns(converter, patterns);

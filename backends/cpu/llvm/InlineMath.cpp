@@ -63,10 +63,22 @@ public:
     return sum;
   }
 
+  /// The same in two chains, of the even and the odd powers, each half as long.
+  Value splitPolynomial(Value x, ArrayRef<float> coefficients) {
+    std::array<SmallVector<float>, 2> byParity;
+    for (auto [index, coefficient] : llvm::enumerate(coefficients))
+      byParity[(coefficients.size() - 1 - index) % 2].push_back(coefficient);
+    Value square = mul(x, x);
+    Value odd = polynomial(square, byParity[1]);
+    return mulAdd(odd, x, polynomial(square, byParity[0]));
+  }
+
   /// `e^r * 2^n`, for |r| up to ln(2)/2, where `rounded` is `n + kRounder`.
   Value scaledExp(Value r, Value rounded) {
-    Value y = polynomial(
-        r, {1.38144672e-3F, 8.36878084e-3F, 4.16683927e-2F, 1.66665196e-1F, 4.9999994e-1F, 1, 1});
+    Value rest = splitPolynomial(
+        r, {1.38144672e-3F, 8.36878084e-3F, 4.16683927e-2F, 1.66665196e-1F, 4.9999994e-1F});
+    Value y = mulAdd(rest, mul(r, r), r);
+    y = add(y, (*this)(1));
     // Two factors, each a normal float, let the product overflow or turn subnormal correctly.
     Value biased = arith::SubIOp::create(
         b, toBits(rounded), integer(std::bit_cast<int32_t>(kRounder) - 2 * kExponentBias));
@@ -92,9 +104,9 @@ public:
     Value f = sub(mantissa, (*this)(1));
     Value exponent = arith::SIToFPOp::create(b, floats, whole);
     exponent = select(subnormal, sub(exponent, (*this)(kMantissaBits)), exponent);
-    Value series =
-        polynomial(f, {-7.63449967e-2F, 1.27615824e-1F, -1.3160184e-1F, 1.42017573e-1F,
-                       -1.66233569e-1F, 2.00012267e-1F, -2.50008196e-1F, 3.33333313e-1F, -0.5F});
+    Value series = splitPolynomial(f, {-7.63449967e-2F, 1.27615824e-1F, -1.3160184e-1F,
+                                       1.42017573e-1F, -1.66233569e-1F, 2.00012267e-1F,
+                                       -2.50008196e-1F, 3.33333313e-1F, -0.5F});
     return {exponent, f, mul(mul(f, f), series)};
   }
 

@@ -1,6 +1,7 @@
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/Target.h"
 #include "backends/cpu/dialect/Ops.h"
+#include "backends/llvm/Unrolling.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "runtime/abi/cpu_abi.h"
@@ -103,6 +104,7 @@ public:
         globals.addFunction(kernel.getLoc(), "dcc.entry." + kernel.getName(), parameters);
     bodyFunction = globals.addFunction(kernel.getLoc(), "dcc.body." + kernel.getName(), parameters);
     bodyFunction.setAlwaysInline(true);
+    passOnUnrolling(kernel, entryFunction);
     if (kernel.hasOneThread())
       entryFunction.setPassthroughAttr(entry.getStrArrayAttr({kOneThreadAttribute}));
     entry.setInsertionPointToEnd(&entryFunction.front());
@@ -178,6 +180,8 @@ private:
   }
 
   void lower(Operation *op) {
+    if (auto store = dyn_cast<LLVM::StoreOp>(op))
+      streams |= store.getNontemporal();
     using Values = SmallVector<Value, 4>;
     using abi::CpuLaunch;
     Value entryLaunch = entryFunction.getArgument(kLaunch);
@@ -217,6 +221,10 @@ private:
             })
             .Case([&](ReturnOp) {
               OpBuilder here(op);
+              // Streaming stores are not ordered by the release that ends a worker's share.
+              if (streams)
+                LLVM::CallIntrinsicOp::create(here, op->getLoc(),
+                                              here.getStringAttr("llvm.x86.sse.sfence"), {});
               LLVM::ReturnOp::create(here, op->getLoc(), ValueRange());
               return Values();
             })
@@ -314,6 +322,7 @@ private:
   SmallVector<Value> arguments;
   DenseMap<Value, Value> passedOnce;
   uint64_t scratchBytes = 0;
+  bool streams = false;
 };
 
 struct LowerLaunchPass final : impl::LowerLaunchPassBase<LowerLaunchPass> {

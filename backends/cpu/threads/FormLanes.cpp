@@ -4,8 +4,8 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Iterators.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/transforms/ThreadIds.h"
 
 using namespace mlir;
 
@@ -86,30 +86,6 @@ void replaceIndices(Block &block, const Triple &values) {
   block.walk([&](IndexOp index) {
     index.replaceAllUsesWith(values[static_cast<size_t>(index.getAxis())]);
     index.erase();
-  });
-}
-
-/// `block_id * block_dim + thread_idx` is `thread_id`, which needs no block.
-void recognizeThreadIds(KernelOp kernel) {
-  auto hasOperand = []<class IndexOp>(Operation *op, Axis axis, IndexOp) {
-    return llvm::any_of(op->getOperands(), [&](Value operand) {
-      auto index = operand.getDefiningOp<IndexOp>();
-      return index && index.getAxis() == axis;
-    });
-  };
-  kernel.walk([&](arith::AddIOp sum) {
-    for (Value operand : sum->getOperands())
-      for (Axis axis : kAxes)
-        if (auto product = operand.getDefiningOp<arith::MulIOp>();
-            product && hasOperand(sum, axis, ThreadIdxOp()) &&
-            hasOperand(product, axis, BlockIdOp()) && hasOperand(product, axis, BlockDimOp())) {
-          OpBuilder builder(sum);
-          sum.replaceAllUsesWith(ThreadIdOp::create(builder, sum.getLoc(), axis).getResult());
-        }
-  });
-  kernel.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
-      op->erase();
   });
 }
 

@@ -1,10 +1,10 @@
 #include "backends/common/Combine.h"
+#include "backends/common/Totals.h"
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/dialect/Ops.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using Predicate = mlir::arith::CmpIPredicate;
@@ -17,43 +17,6 @@ namespace {
 
 /// A copy of this many elements still fits in the second-level cache.
 constexpr int64_t kMaxElements = 16384;
-
-/// Whether `op` could tell a thread that an update has been made, which a private copy would delay.
-bool synchronises(Operation *op) {
-  return TypeSwitch<Operation *, bool>(op)
-      .Case([](FenceOp) { return true; })
-      .Case<LoadOp, StoreOp, AtomicOp, CompareExchangeOp>(
-          [](auto access) { return access.getOrderAttr() && access.getOrder() != Order::Relaxed; })
-      .Default(false);
-}
-
-/// How private totals of this kind of update are combined.
-AtomicKind getMergeKind(AtomicOp update) {
-  return update.getKind() == AtomicKind::Sub ? AtomicKind::Add : update.getKind();
-}
-
-/// The atomics on a span, if they commute and nothing else touches it; else none.
-SmallVector<AtomicOp> getCommutingUpdates(BlockArgument span) {
-  Type element = cast<SpanType>(span.getType()).getElement();
-  SmallVector<AtomicOp> updates;
-  SmallVector<Operation *> users(span.getUsers());
-  while (!users.empty()) {
-    Operation *user = users.pop_back_val();
-    if (isa<DataOp, OffsetOp>(user)) {
-      llvm::append_range(users, user->getUsers());
-    } else if (auto update = dyn_cast<AtomicOp>(user)) {
-      updates.push_back(update);
-    } else if (!isa<SizeOp>(user)) {
-      return {};
-    }
-  }
-  bool commute = llvm::all_of(updates, [&](AtomicOp update) {
-    return update->use_empty() && update.getKind() != AtomicKind::Exchange && element.isInteger() &&
-           update.getType().isInteger(element.getIntOrFloatBitWidth()) &&
-           getMergeKind(update) == getMergeKind(updates.front());
-  });
-  return commute ? updates : SmallVector<AtomicOp>();
-}
 
 class PrivateCopy {
 public:
@@ -148,16 +111,13 @@ struct PrivatizeAtomicsPass final : impl::PrivatizeAtomicsPassBase<PrivatizeAtom
   void runOnOperation() override {
     KernelOp kernel = getOperation();
     auto works = kernel.getOps<WorkOp>();
-    WalkResult search = kernel.walk([](Operation *op) {
-      return synchronises(op) ? WalkResult::interrupt() : WalkResult::advance();
-    });
-    if (works.empty() || kernel->hasAttr(kRoundsAttr) || search.wasInterrupted())
+    if (works.empty() || kernel->hasAttr(kRoundsAttr) || ordersAccesses(kernel))
       return;
     // A copy adds uses of the other spans, so all are judged first.
     SmallVector<std::pair<Value, SmallVector<AtomicOp>>> candidates;
     for (BlockArgument parameter : kernel.getArguments())
       if (isa<SpanType>(parameter.getType()))
-        candidates.emplace_back(parameter, getCommutingUpdates(parameter));
+        candidates.emplace_back(parameter, getCommutingUpdates(parameter, /*reassociates=*/false));
     for (auto &[span, updates] : candidates) {
       if (updates.empty())
         continue;

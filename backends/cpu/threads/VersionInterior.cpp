@@ -1,15 +1,13 @@
+#include "backends/common/Interior.h"
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/dialect/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Matchers.h"
 #include "passes/analysis/Speculation.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
-using Predicate = mlir::arith::CmpIPredicate;
 
 namespace dcc::cpu {
 #define GEN_PASS_DEF_VERSIONINTERIORPASS
@@ -17,42 +15,22 @@ namespace dcc::cpu {
 
 namespace {
 
-/// A rough measure of the work that each region does.
-class Weights {
-public:
-  explicit Weights(Operation *root) {
-    root->walk([&](Operation *op) {
-      constexpr int64_t kAccessWeight = 4;
-      bool isLeaf = op->getNumRegions() == 0;
-      int64_t weight = isLeaf && !isMemoryEffectFree(op) ? kAccessWeight : 1;
-      for (Region &region : op->getRegions())
-        weight += of(region);
-      if (!op->hasTrait<OpTrait::IsTerminator>())
-        weights[op->getParentRegion()] += weight;
-    });
-  }
-
-  int64_t of(Region &region) const { return weights.lookup(&region); }
-
-private:
-  DenseMap<Region *, int64_t> weights;
-};
-
 /// Removes comparisons from one `lanes` op, and builds in front of it the test that allows that.
-class Interior {
+class Interior final : InteriorFinder {
 public:
   explicit Interior(LanesOp lanes)
-      : lanes(lanes), outside(lanes.getLoc(), lanes), weights(lanes), variation(lanes.analyze()) {}
+      : InteriorFinder(lanes.getRegion()), lanes(lanes), outside(lanes.getLoc(), lanes),
+        variation(lanes.analyze()) {}
 
   /// Returns the test; null if nothing was assumed.
   Value run() {
     // Removing the inner half of a clamp exposes the outer half.
     constexpr int kMaxRounds = 4;
     for (int round = 0; round < kMaxRounds; ++round) {
-      unsigned before = count;
-      lanes.walk<WalkOrder::PreOrder>([&](Operation *op) { visit(op); });
-      if (count == before)
+      unsigned more = removeComparisons();
+      if (more == 0)
         break;
+      count += more;
       variation = lanes.analyze();
       unhoistable.clear();
     }
@@ -62,76 +40,11 @@ public:
   [[nodiscard]] unsigned getCount() const { return count; }
 
 private:
-  void visit(Operation *op) {
-    TypeSwitch<Operation *>(op)
-        .Case([&](scf::IfOp branch) {
-          prefer(branch.getCondition(),
-                 !branch->hasAttr(kUnlikelyAttr) &&
-                     weights.of(branch.getThenRegion()) >= weights.of(branch.getElseRegion()));
-        })
-        .Case([&](arith::SelectOp select) {
-          bool trueIsUniform = variation[select.getTrueValue()].isUniform();
-          if (!select.getType().isInteger(1) &&
-              trueIsUniform != variation[select.getFalseValue()].isUniform())
-            prefer(select.getCondition(), !trueIsUniform);
-        })
-        .Case([&](arith::MinSIOp) { removeClamp(op, Predicate::sle); })
-        .Case([&](arith::MaxSIOp) { removeClamp(op, Predicate::sge); })
-        .Case([&](arith::MinUIOp) { removeClamp(op, Predicate::ule); })
-        .Case([&](arith::MaxUIOp) { removeClamp(op, Predicate::uge); });
-  }
-
-  /// Assumes whichever comparisons must hold for `condition` to be `value`.
-  void prefer(Value condition, bool value) {
-    Operation *op = condition.getDefiningOp();
-    if (!op || variation[condition].isUniform() || !preferred.insert(op).second)
-      return;
-    auto operandIs = [&](unsigned index, bool constant) {
-      return constant ? matchPattern(op->getOperand(index), m_One())
-                      : matchPattern(op->getOperand(index), m_Zero());
-    };
-    if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
-      removeComparison(compare, value);
-    } else if (isa<arith::XOrIOp>(op) && operandIs(1, true)) {
-      prefer(op->getOperand(0), !value);
-    } else if (value ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
-      prefer(op->getOperand(0), value);
-      prefer(op->getOperand(1), value);
-    } else if (isa<arith::SelectOp>(op) && (operandIs(1, !value) || operandIs(2, !value))) {
-      bool takesFirst = operandIs(2, !value);
-      prefer(op->getOperand(takesFirst ? 1 : 2), value);
-      prefer(op->getOperand(0), takesFirst);
-    }
-  }
-
-  void removeComparison(arith::CmpIOp compare, bool value) {
-    Predicate predicate =
-        value ? compare.getPredicate() : arith::invertPredicate(compare.getPredicate());
-    // An index equals a bound in one lane at most.
-    if (predicate == Predicate::eq) {
-      predicate = Predicate::ne;
-      value = !value;
-    }
-    if (assume(predicate, compare.getLhs(), compare.getRhs()))
-      replace(compare, arith::ConstantIntOp::create(outside, value ? 1 : 0, 1));
-  }
-
-  void removeClamp(Operation *clamp, Predicate keepsIndex) {
-    Value index = clamp->getOperand(0);
-    Value bound = clamp->getOperand(1);
-    if (variation[index].isUniform())
-      std::swap(index, bound);
-    if (!clamp->use_empty() && assume(keepsIndex, index, bound))
-      replace(clamp, index);
-  }
-
-  void replace(Operation *op, Value value) {
-    op->getResult(0).replaceAllUsesWith(value);
-    ++count;
-  }
+  bool isUniform(Value value) const override { return variation[value].isUniform(); }
+  bool isRarelyTaken(scf::IfOp branch) const override { return branch->hasAttr(kUnlikelyAttr); }
 
   /// Adds to the test that `lhs predicate rhs` holds in every lane, if that can be tested.
-  bool assume(Predicate predicate, Value lhs, Value rhs) {
+  bool assume(Predicate predicate, Value lhs, Value rhs) override {
     bool indexIsLeft = variation[rhs].isUniform();
     Value index = indexIsLeft ? lhs : rhs;
     Value bound = indexIsLeft ? rhs : lhs;
@@ -192,11 +105,9 @@ private:
 
   LanesOp lanes;
   ImplicitLocOpBuilder outside;
-  Weights weights;
   VariationAnalysis variation;
   IRMapping hoisted;
   DenseSet<Operation *> unhoistable;
-  DenseSet<Operation *> preferred;
   Value test;
   unsigned count = 0;
 };

@@ -28,18 +28,22 @@ inline AccessKind classifyAccess(Variation address, int64_t size) {
   return step > 1 && step <= kMaxInterleave ? AccessKind::Interleaved : AccessKind::Gathered;
 }
 
+/// On a store that may go around the cache.
+inline constexpr llvm::StringLiteral kStreamsAttr = "dccpu.streams";
+
 /// A load or store with no order.
 struct PlainAccess {
   mlir::Value address;
   /// What is loaded or stored.
   mlir::Value value;
   bool isStore;
+  bool mayStream = false;
 
   static std::optional<PlainAccess> of(mlir::Operation *op) {
     if (auto load = llvm::dyn_cast<LoadOp>(op); load && !load.getOrder())
       return PlainAccess{load.getAddress(), load, false};
     if (auto store = llvm::dyn_cast<StoreOp>(op); store && !store.getOrder())
-      return PlainAccess{store.getAddress(), store.getValue(), true};
+      return PlainAccess{store.getAddress(), store.getValue(), true, op->hasAttr(kStreamsAttr)};
     return std::nullopt;
   }
 

@@ -49,7 +49,6 @@ public:
 
 private:
   Cost ofLeaf(Operation *op) const {
-
     constexpr double kLaneLoop = 4;
     constexpr double kMath = 10;
     if (std::optional<PlainAccess> access = getFencedAccess(op))
@@ -169,6 +168,8 @@ struct PlanVectorsPass final : impl::PlanVectorsPassBase<PlanVectorsPass> {
       return {1, "this loop depends on an atomic, so its threads may wait for each other", loop};
     if (lanes != 0)
       return {lanes, "-O0 or --vector-width=1 asks for that", kernel};
+    if (int64_t tuned = std::min<int64_t>(kernel.getCountHint("vector_width"), abi::kThreadGrain))
+      return {llvm::bit_floor(static_cast<unsigned>(tuned)), "tuning found that faster", kernel};
     Cost cost = CostModel(variation, getNativeWidth()).of(kernel);
     if (cost.lane > cost.scalar && !asksFor(kernel, "vectorize"))
       return {1, "its gathers, scatters and atomics would cost more than vectors save", kernel};

@@ -1,4 +1,5 @@
 #include "backends/cpu/vector/AccessKind.h"
+#include "backends/cpu/vector/Transpose.h"
 #include "backends/cpu/vector/Widen.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -10,6 +11,9 @@ using namespace mlir;
 
 namespace dcc::cpu {
 namespace {
+
+/// What `malloc` gives, and the least that a streaming store takes.
+constexpr int64_t kStreamAlignment = 16;
 
 /// `base + index * scale`, for a scalar or vector index. x86 gathers take this form.
 struct Addresses {
@@ -247,7 +251,11 @@ private:
       return i % getFieldCount() <= last || (!mask && i < count - getFieldCount());
     });
     Value wide = accessVector(address, getWideType(), lanes, nullptr);
+    Parts all =
+        fields.size() > 2 && canTranspose(b, getFieldCount(), size) ? toFields(b, wide) : Parts();
     return llvm::map_to_vector(fields, [&](int64_t field) {
+      if (!all.empty())
+        return all[field];
       return b.shuffle(wide, b.width, [&](int64_t lane) { return lane * getFieldCount() + field; });
     });
   }
@@ -255,6 +263,14 @@ private:
   void storeInterleaved(Value address, ArrayRef<int64_t> fields, ArrayRef<Value> values) {
     int64_t count = b.width * getFieldCount();
     auto memberAt = [&](int64_t i) { return llvm::find(fields, i % getFieldCount()); };
+    if (std::ssize(fields) == getFieldCount() && canTranspose(b, getFieldCount(), size)) {
+      Parts all(fields.size());
+      for (auto [field, value] : llvm::zip_equal(fields, values))
+        all[field] = value;
+      accessVector(address, getWideType(), getWideMask([](int64_t) { return true; }),
+                   toRecords(b, all));
+      return;
+    }
     Value wide = b.shuffle(b.concatenate(Parts(values)), count, [&](int64_t i) {
       return memberAt(i) == fields.end()
                  ? vector::ShuffleOp::kPoisonIndex
@@ -277,7 +293,38 @@ private:
 
 } // namespace
 
+/// Stores whole cache lines around the cache, if the span is too large to stay there.
+static void stream(LaneBuilder &b, const PlainAccess &access, Value span) {
+  constexpr int64_t kLargeBytes = int64_t{32} << 20;
+  auto compare = [&](arith::CmpIPredicate predicate, Value value, int64_t with) -> Value {
+    return arith::CmpIOp::create(b, predicate, value, b.constant(value.getType(), with));
+  };
+  int64_t elementBytes = std::max<int64_t>(sizeOf(cast<SpanType>(span.getType()).getElement()), 1);
+  Value isLarge =
+      compare(arith::CmpIPredicate::sge, SizeOp::create(b, span), kLargeBytes / elementBytes);
+  Value start =
+      LLVM::PtrToIntOp::create(b, b.getI64Type(), b.toLlvmPointer(b.getFirst(access.address)));
+  Value rest = arith::AndIOp::create(b, start, b.constant(b.getI64Type(), kStreamAlignment - 1));
+  auto choice = scf::IfOp::create(
+      b, arith::AndIOp::create(b, isLarge, compare(arith::CmpIPredicate::eq, rest, 0)), true);
+  for (Region &side : choice->getRegions()) {
+    OpBuilder::InsertionGuard resume(b);
+    b.setInsertionPointToStart(&side.front());
+    b.forEachPart([&](int64_t part) { return PartAccess(b, access, part).build(); });
+  }
+  choice.getThenRegion().walk([](LLVM::StoreOp store) {
+    store.setNontemporal(true);
+    store.setAlignment(kStreamAlignment);
+  });
+}
+
 void widenAccess(LaneBuilder &b, Operation *op, const PlainAccess &access) {
+  constexpr int64_t kLineBytes = 64;
+  int64_t partBytes = b.width * access.getSize();
+  if (access.mayStream && b.mask.empty() && b.variation[access.address].isStrided() &&
+      partBytes % kStreamAlignment == 0 && partBytes * b.partCount >= kLineBytes)
+    if (auto data = AddressForm::of(access.address).base.getDefiningOp<DataOp>())
+      return stream(b, access, data.getSpan());
   Parts loaded;
   if (b.variation[access.address].isUniform() && b.variation[access.value].isUniform())
     loaded = copyForFirstLane(b, op)->getResults();

@@ -4,6 +4,7 @@
 #include "backends/cuda/nvvm/Hints.h"
 #include "backends/cuda/nvvm/Signature.h"
 #include "backends/cuda/nvvm/Spaces.h"
+#include "backends/cuda/nvvm/Versions.h"
 #include "dialects/dotcompute/Format.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -23,8 +24,6 @@ namespace {
 using abi::CudaLaunch;
 using Values = SmallVector<Value, 3>;
 
-/// Static arrays beyond this must be placed in dynamic shared memory.
-constexpr int64_t kMaxStaticSharedBytes = int64_t{48} << 10;
 constexpr uint64_t kDynamicSharedAlignment = 16;
 
 /// The arrays of a `gpu.module`.
@@ -73,7 +72,8 @@ public:
   int64_t run() {
     top.setInsertionPointToStart(&function.front());
     top.setInsertionPoint(gpu::ReturnOp::create(top));
-    Value runs = mayRunUngrouped(kernel) ? isAskedFor() : top.boolean(true);
+    bool takesExtents = signature.positions.size() < kernel.getNumArguments();
+    Value runs = mayRunUngrouped(kernel) && !takesExtents ? isAskedFor() : top.boolean(true);
     auto guard = scf::IfOp::create(top, runs);
     top.setInsertionPoint(guard);
     Block &body = *guard.thenBlock();
@@ -97,7 +97,10 @@ private:
                                 part);
   }
 
-  Value getScalar(Value parameter) {
+  Value getScalar(BlockArgument parameter) {
+    if (size_t own = signature.positions.size(); parameter.getArgNumber() >= own)
+      return loadInteger(offsetof(CudaLaunch, threads),
+                         static_cast<Axis>(parameter.getArgNumber() - own));
     Value value = getArgument(parameter);
     return value.getType() == parameter.getType() ? value
                                                   : top.compare(arith::CmpIPredicate::ne, value, 0);
@@ -160,7 +163,7 @@ private:
       mostBytes = llvm::alignTo(mostBytes, getAlignment(array)) +
                   llvm::alignTo(array.getSize(), getAlignment(array));
     });
-    bool isStatic = mostBytes <= kMaxStaticSharedBytes;
+    bool isStatic = mostBytes <= abi::kCudaUsualSharedBytes;
     if (!isStatic || facts.usesDynamicShared)
       dynamicShared = LLVM::AddressOfOp::create(top, globals.add(kShared, std::nullopt, alignment));
     for (SharedOp array : arrays) {
@@ -317,6 +320,7 @@ struct ConvertToGpuPass final : impl::ConvertToGpuPassBase<ConvertToGpuPass> {
     NamedAttrList entry;
     entry.set("symbol", function.getNameAttr());
     applyHints(kernel, maxRegisters, function, entry);
+    applyVersion(kernel, signature, function, entry);
     if (signature.aggregatesByAddress)
       entry.set(abi::kCudaAggregatesByAddress, b.getI32IntegerAttr(1));
     if (int64_t reserved = KernelLowering(kernel, signature, function, globals).run())

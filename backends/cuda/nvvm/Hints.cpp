@@ -1,4 +1,5 @@
 #include "backends/cuda/nvvm/Hints.h"
+#include "backends/llvm/Unrolling.h"
 #include "mlir/IR/Builders.h"
 #include "passes/analysis/KernelFacts.h"
 #include "runtime/abi/cuda_abi.h"
@@ -38,6 +39,7 @@ void applyHints(KernelOp kernel, unsigned defaultMaxRegisters, Operation *functi
     function->setAttr("nvvm.maxntid", b.getDenseI32ArrayAttr({static_cast<int32_t>(threads)}));
     entry.set(abi::kCudaMaxBlockThreads, count(threads));
   }
+  passOnUnrolling(kernel, function);
   if (int preference = getCachePreference(kernel))
     entry.set(abi::kCudaCachePreference, count(preference));
 }

@@ -1,5 +1,6 @@
 #include "backends/cuda/nvvm/Signature.h"
 #include "backends/cuda/nvvm/Spaces.h"
+#include "backends/specialize/Version.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "runtime/abi/cuda_abi.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,7 +30,10 @@ class SignatureBuilder : Builder {
 public:
   SignatureBuilder(KernelOp kernel, bool aggregatesByAddress) : Builder(kernel) {
     result.aggregatesByAddress = aggregatesByAddress;
-    for (Type type : kernel.getArgumentTypes()) {
+    std::optional<specialize::Version> version = specialize::Version::of(kernel);
+    bool takesExtents = version && version->merged == specialize::Version::Merged::Threads &&
+                        kernel.getNumArguments() >= 3;
+    for (Type type : kernel.getArgumentTypes().drop_back(takesExtents ? 3 : 0)) {
       result.positions.push_back(result.types.size());
       addParameter(type);
     }

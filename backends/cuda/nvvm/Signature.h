@@ -12,7 +12,8 @@ struct Signature {
   /// In the LLVM dialect. The last is the `abi::CudaLaunch`.
   llvm::SmallVector<mlir::Type> types;
   llvm::SmallVector<mlir::DictionaryAttr> attributes;
-  /// For each parameter of the kernel, its first among the entry's.
+  /// For each parameter of the kernel, its first among the entry's. The launch's size, which a
+  /// version may take last, has none.
   llvm::SmallVector<unsigned> positions;
   bool aggregatesByAddress = false;
 

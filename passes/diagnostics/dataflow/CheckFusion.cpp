@@ -3,6 +3,7 @@
 #include "passes/diagnostics/dataflow/Accesses.h"
 #include "passes/diagnostics/dataflow/Elementwise.h"
 #include "passes/diagnostics/dataflow/Passes.h"
+#include "passes/fusion/Fusion.h"
 
 using namespace mlir;
 
@@ -18,6 +19,13 @@ using SpanKey = std::pair<StringRef, Type>;
 SpanKey getKey(KernelOp kernel, Value span) {
   unsigned number = cast<BlockArgument>(span).getArgNumber();
   return {kernel.getParameterName(number), kernel.getParameterDataType(number)};
+}
+
+bool areFused(ModuleOp module, KernelOp first, KernelOp second) {
+  return llvm::any_of(Fusion::listIn(module), [&](const Fusion &fusion) {
+    return llvm::is_contained(fusion.kernels, first.getName()) &&
+           llvm::is_contained(fusion.kernels, second.getName());
+  });
 }
 
 void checkKernels(ModuleOp module) {
@@ -36,7 +44,8 @@ void checkKernels(ModuleOp module) {
       return entry.second.read && written.lookup(getKey(kernel, entry.first));
     });
     // Instances of one template are alternatives, not steps.
-    if (shared != uses.end() && kernel.getLoc() != earlier.getLoc()) {
+    if (shared != uses.end() && kernel.getLoc() != earlier.getLoc() &&
+        !areFused(module, earlier, kernel)) {
       Operation *write = written[getKey(kernel, shared->first)];
       Report{11,
              kernel.getLoc(),

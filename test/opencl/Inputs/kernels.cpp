@@ -61,3 +61,17 @@ constexpr auto kSquares = [] {
   dc::named_barrier(1 + t / 64, 64);
   out[t] = s[t ^ 32];
 }
+
+/// A private array lives across barriers, in a kernel that also has a loop without one.
+[[dc::kernel, dc::block_size(16)]] void keeps_array(dc::span<int> out, int rounds) {
+  int t = dc::thread_idx().x;
+  dc::barrier();
+  short own[6] = {short(t), short(rounds)};
+  own[t % 6] ^= 12;
+  for (int i = 0; i < rounds; ++i)
+    out[t] += out[t] + t;
+  dc::barrier();
+  out[t] += 1;
+  dc::barrier();
+  out[t] = own[1];
+}

@@ -79,7 +79,8 @@ static Result<std::vector<runtime::Image>> buildImages(const Lowered &lowered) {
 }
 
 extern const Backend kCpuBackend = {"cpu", addPasses, buildImages, checkOptions, listVersions};
-extern const EmitKind kLlvmText = {"llvm", addPasses, emit<CpuOutput::LlvmIr>, checkOneCpu};
-extern const EmitKind kAssemblyText = {"asm", addPasses, emit<CpuOutput::Assembly>, checkOneCpu};
+extern const EmitKind kLlvmText = {"llvm", "cpu", addPasses, emit<CpuOutput::LlvmIr>, checkOneCpu};
+extern const EmitKind kAssemblyText = {"asm", "cpu", addPasses, emit<CpuOutput::Assembly>,
+                                       checkOneCpu};
 
 } // namespace dcc::driver

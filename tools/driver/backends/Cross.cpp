@@ -44,8 +44,11 @@ struct Row {
     return reflectShaders(kName, done.shaders, done.source.entries, lowered.kernels);
   }
 
-  static constexpr EmitKind kKind = {
-      .name = kName, .addPasses = addPasses, .emit = emit, .reflect = reflect};
+  static constexpr EmitKind kKind = {.name = kName,
+                                     .backend = target == Target::Metal ? "metal" : "vulkan",
+                                     .addPasses = addPasses,
+                                     .emit = emit,
+                                     .reflect = reflect};
 };
 
 } // namespace

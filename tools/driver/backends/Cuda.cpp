@@ -48,7 +48,10 @@ void addPasses(OpPassManager &pm, const CompileOptions &options) {
   CudaPipelineOptions cuda;
   cuda.maxRegisters = options.maxRegisters;
   cuda.lineInfo = wantsLines(options);
+  cuda.optLevel = options.optLevel;
+  cuda.fp = floatModeOf(options);
   cuda.overlapVersions = forRuntime;
+  cuda.fastVersions = forRuntime;
   buildLowerToNVVMPipeline(pm, cuda);
 }
 
@@ -155,7 +158,7 @@ extern const Backend kCudaBackend = {.name = "cuda",
                                      .buildImages = buildImages,
                                      .checkOptions = checkOptions,
                                      .listTools = listTools};
-extern const EmitKind kPtxText = {"ptx", addPasses<false>, emitPtxText, checkArchitectures};
-extern const EmitKind kCubin = {"cubin", addPasses<false>, emitCubin, checkOneArchitecture};
+extern const EmitKind kPtxText = {"ptx", "cuda", addPasses<false>, emitPtxText, checkArchitectures};
+extern const EmitKind kCubin = {"cubin", "cuda", addPasses<false>, emitCubin, checkOneArchitecture};
 
 } // namespace dcc::driver

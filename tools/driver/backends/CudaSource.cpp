@@ -16,6 +16,6 @@ static Result<std::string> emitText(const Lowered &lowered) {
   return DCC_TRY(lowered.take(emitSource(kernels, SourceLanguage::Cuda))).text;
 }
 
-extern const EmitKind kCudaText = {"cuda", addPasses, emitText, acceptAnyOptions, false};
+extern const EmitKind kCudaText = {"cuda", "cuda", addPasses, emitText, acceptAnyOptions, false};
 
 } // namespace dcc::driver

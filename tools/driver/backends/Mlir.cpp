@@ -12,6 +12,7 @@ static Result<std::string> print(const Lowered &lowered) {
   return text;
 }
 
-extern const EmitKind kMlirText = {"mlir", [](OpPassManager &, const CompileOptions &) {}, print};
+extern const EmitKind kMlirText = {"mlir", "", [](OpPassManager &, const CompileOptions &) {},
+                                   print};
 
 } // namespace dcc::driver

@@ -10,7 +10,10 @@ using namespace mlir;
 
 namespace dcc::driver {
 
-static void addPasses(OpPassManager &pm, const CompileOptions &) { buildLowerToOpenClPipeline(pm); }
+template <bool isForDriver>
+static void addPasses(OpPassManager &pm, const CompileOptions &) {
+  buildLowerToOpenClPipeline(pm, isForDriver);
+}
 
 static Result<std::string> emitText(const Lowered &lowered) {
   ModuleOp module = lowered.module;
@@ -37,14 +40,12 @@ static Result<std::string> emitSpirv(const Lowered &lowered) {
 
 static runtime::Image describeImage(KernelOp kernel, const PrintedKernel &printed) {
   OpenClRequirements needs = OpenClRequirements::of(kernel);
-  runtime::Entry entry{
-      printed.symbol,
-      {{abi::kOpenClLocalBytes, needs.localBytes},
-       {abi::kOpenClPrivateBytes, needs.privateBytes},
-       {abi::kOpenClSynchronizes, needs.synchronizes},
-       {abi::kOpenClLoopsBetweenBarriers, needs.synchronizes && needs.hasLoopWithoutBarrier},
-       {abi::kOpenClConstantBytes, needs.constantBytes},
-       {abi::kOpenClTakesDynamicShared, needs.takesDynamicShared}}};
+  runtime::Entry entry{printed.symbol,
+                       {{abi::kOpenClLocalBytes, needs.localBytes},
+                        {abi::kOpenClPrivateBytes, needs.privateBytes},
+                        {abi::kOpenClSynchronizes, needs.synchronizes},
+                        {abi::kOpenClConstantBytes, needs.constantBytes},
+                        {abi::kOpenClTakesDynamicShared, needs.takesDynamicShared}}};
   for (auto [index, message] : llvm::enumerate(printed.faults))
     entry.values[concat(abi::kOpenClFaultPrefix,
                         llvm::json::isUTF8(message) ? message : llvm::json::fixUTF8(message))] =
@@ -93,8 +94,9 @@ static Result<std::vector<runtime::Image>> buildImages(const Lowered &lowered) {
   return images;
 }
 
-extern const Backend kOpenClBackend = {"opencl", addPasses, buildImages};
-extern const EmitKind kOpenClText = {"opencl", addPasses, emitText, acceptAnyOptions, false};
-extern const EmitKind kOpenClSpirv = {"spirv-opencl", addPasses, emitSpirv};
+extern const Backend kOpenClBackend = {"opencl", addPasses<true>, buildImages};
+extern const EmitKind kOpenClText = {"opencl", "opencl",         addPasses<false>,
+                                     emitText, acceptAnyOptions, false};
+extern const EmitKind kOpenClSpirv = {"spirv-opencl", "opencl", addPasses<true>, emitSpirv};
 
 } // namespace dcc::driver

@@ -48,7 +48,10 @@ static Result<std::vector<runtime::Image>> buildImages(const Lowered &lowered) {
 }
 
 extern const Backend kVulkanBackend = {"vulkan", addPasses<true>, buildImages};
-extern const EmitKind kSpirvBinary = {
-    .name = "spirv", .addPasses = addPasses<false>, .emit = emit, .reflect = reflect};
+extern const EmitKind kSpirvBinary = {.name = "spirv",
+                                      .backend = "vulkan",
+                                      .addPasses = addPasses<false>,
+                                      .emit = emit,
+                                      .reflect = reflect};
 
 } // namespace dcc::driver

@@ -1,0 +1,54 @@
+#include "backends/common/Totals.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace dcc {
+
+bool isTotalling(AtomicOp update, bool reassociates) {
+  return update->use_empty() && update.getOrder() == Order::Relaxed &&
+         update.getKind() != AtomicKind::Exchange &&
+         (update.getType().isInteger() ||
+          (reassociates && getMergeKind(update) == AtomicKind::Add));
+}
+
+SmallVector<AtomicOp> getCommutingUpdates(BlockArgument span, bool reassociates) {
+  Type element = cast<SpanType>(span.getType()).getElement();
+  SmallVector<AtomicOp> updates;
+  SmallVector<Operation *> users(span.getUsers());
+  while (!users.empty()) {
+    Operation *user = users.pop_back_val();
+    if (isa<DataOp, OffsetOp>(user)) {
+      llvm::append_range(users, user->getUsers());
+    } else if (auto update = dyn_cast<AtomicOp>(user)) {
+      updates.push_back(update);
+    } else if (!isa<SizeOp>(user)) {
+      return {};
+    }
+  }
+  bool commute = llvm::all_of(updates, [&](AtomicOp update) {
+    return isTotalling(update, reassociates) && element.isIntOrFloat() &&
+           sizeOf(update.getType()) == sizeOf(element) &&
+           update.getType() == updates.front().getType() &&
+           getMergeKind(update) == getMergeKind(updates.front());
+  });
+  return commute ? updates : SmallVector<AtomicOp>();
+}
+
+bool ordersAccesses(KernelOp kernel) {
+  auto orders = [](Operation *op) {
+    return TypeSwitch<Operation *, bool>(op)
+        .Case([](FenceOp) { return true; })
+        .Case<LoadOp, StoreOp, AtomicOp, CompareExchangeOp>([](auto access) {
+          return access.getOrderAttr() && access.getOrder() != Order::Relaxed;
+        })
+        .Default(false);
+  };
+  return kernel
+      .walk([&](Operation *op) {
+        return orders(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+} // namespace dcc

@@ -1,0 +1,80 @@
+#include "tools/driver/Tuning.h"
+
+#include "dialects/dotcompute/Ops.h"
+#include "mlir/IR/Builders.h"
+#include "tools/project/JsonFile.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace json = llvm::json;
+
+namespace dcc::driver {
+
+static constexpr int64_t kFormat = 1;
+
+static constexpr std::pair<std::string_view, int64_t> kGreatest[] = {{"coarsen_x", kMaxCoarsening},
+                                                                     {"coarsen_y", kMaxCoarsening},
+                                                                     {"group_x", 1024},
+                                                                     {"group_y", 1024},
+                                                                     {"unroll", 32},
+                                                                     {"vector_width", 64}};
+
+Result<Tuning> readTuning(const std::string &path) {
+  Tuning tuning;
+  if (path.empty())
+    return tuning;
+  auto refuse = [&](const std::string &why) {
+    return Error{ErrorCode::BadInput, concat("cannot use '", path, "': ", why),
+                 "delete it and run dcc tune again, or give --no-tuning"};
+  };
+  constexpr int64_t kMaxBrackets = 4096;
+  json::Value file = DCC_TRY(project::readJson(path, kMaxBrackets, refuse));
+  json::Path::Root root;
+  json::ObjectMapper fields(file, root);
+  int64_t format = 0;
+  if (!fields || !fields.map("format", format) ||
+      (format == kFormat && !fields.map("kernels", tuning)))
+    return refuse(llvm::toString(root.getError()));
+  if (format != kFormat)
+    return refuse(concat("it has format ", format, ", but this dcc reads format ", kFormat));
+  for (const auto &[kernel, backends] : tuning)
+    for (const auto &[backend, hints] : backends)
+      for (const auto &[name, value] : hints) {
+        const auto *row = std::ranges::find(kGreatest, name, [](auto &each) { return each.first; });
+        if (row == std::end(kGreatest))
+          return refuse(concat("'", name, "' is no setting"));
+        if (value < 1 || value > row->second || !llvm::isPowerOf2_64(value))
+          return refuse(concat("'", name, "' is a power of two up to ", row->second));
+      }
+  return tuning;
+}
+
+static json::Value toJson(int64_t number) { return number; }
+
+template <class T>
+static json::Value toJson(const std::map<std::string, T> &map) {
+  json::Object object;
+  for (const auto &[key, value] : map)
+    object[key] = toJson(value);
+  return object;
+}
+
+std::string writeTuning(const Tuning &tuning) {
+  return llvm::formatv("{0:2}\n",
+                       json::Value(json::Object{{"format", kFormat}, {"kernels", toJson(tuning)}}));
+}
+
+Status applyTuning(mlir::ModuleOp module, std::string_view backend, const CompileOptions &options) {
+  Tuning tuning = DCC_TRY(readTuning(options.findTuningFile()));
+  mlir::Builder builder(module);
+  for (KernelOp kernel : module.getOps<KernelOp>()) {
+    mlir::NamedAttrList hints(kernel.getHintsAttr());
+    for (const Hints &some : {tuning[kernel.getName().str()][std::string(backend)], options.hints})
+      for (const auto &[name, value] : some)
+        hints.set(name, builder.getI64IntegerAttr(value));
+    if (!hints.empty())
+      kernel.setHintsAttr(hints.getDictionary(module.getContext()));
+  }
+  return {};
+}
+
+} // namespace dcc::driver

@@ -1,0 +1,19 @@
+// The file that `dcc tune` writes: hints for each kernel on each backend.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "tools/driver/CompileOptions.h"
+
+namespace dcc::driver {
+
+/// By kernel, and then by backend.
+using Tuning = std::map<std::string, std::map<std::string, Hints>>;
+
+/// Empty if `path` is.
+Result<Tuning> readTuning(const std::string &path);
+std::string writeTuning(const Tuning &tuning);
+
+/// Gives the kernels their hints for `backend`: those of the tuning file, and then the options'.
+Status applyTuning(mlir::ModuleOp module, std::string_view backend, const CompileOptions &options);
+
+} // namespace dcc::driver
