@@ -14,6 +14,8 @@ usage: ./x COMMAND
   bench ring [cuda]  time ring kernels beside Boost's queue and a bare ping-pong, and stress them
   bench launch       time a small launch from C++ and from Python, and a cached dcc run
   bench languages    time the workloads from OpenCL C and CUDA C beside C++
+  bench fusion       time three kernels in turn, and fused
+  bench consistency  time the workloads under each consistency model
   bench accuracy     measure the error of each math function
   bench litmus       count weak results under each consistency model
   bench limits       measure compiling as kernels grow, and refusals past the limits
@@ -251,7 +253,7 @@ x_bench() {
   case ${1-} in
   launch) bench_launches ;;
   ring) bench_rings "${2-cpu}" ;;
-  accuracy | languages | limits | litmus) on_every_backend "test/bench/$1.py" bazel-bin/tools/dcc "${@:2}" ;;
+  accuracy | consistency | fusion | languages | limits | litmus) on_every_backend "test/bench/$1.py" bazel-bin/tools/dcc "${@:2}" ;;
   *) bench_workloads "$@" ;;
   esac
 }

@@ -2,6 +2,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Pass.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -31,6 +32,24 @@ struct UnrollAsAsked : PassInfoMixin<UnrollAsAsked> {
           addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
     return PreservedAnalyses::all();
   }
+};
+
+/// Leaves out a pass whose time grows as the square of a function's length.
+struct ImpatientPassManager final : legacy::PassManager {
+  explicit ImpatientPassManager(const Module &module)
+      : isLong(any_of(module, [](const Function &function) {
+          constexpr unsigned kLong = 5000;
+          return function.getInstructionCount() > kLong;
+        })) {}
+
+  void add(Pass *pass) override {
+    if (isLong && pass->getPassName() == "Straight line strength reduction")
+      delete pass;
+    else
+      PassManager::add(pass);
+  }
+
+  bool isLong;
 };
 
 } // namespace
@@ -68,7 +87,7 @@ std::string generateCode(Module &module, TargetMachine &machine, CodeGenFileType
   raw_svector_ostream os(code);
   {
     // The assembly printer flushes when it is destroyed.
-    legacy::PassManager passes;
+    ImpatientPassManager passes(module);
     machine.addPassesToEmitFile(passes, os, nullptr, type);
     passes.run(module);
   }

@@ -2,7 +2,6 @@
 
 #include "backends/portable/Pipeline.h"
 #include "backends/ring/Passes.h"
-#include "backends/source/Passes.h"
 #include "backends/source/Pipeline.h"
 #include "dialects/dotcompute/Ops.h"
 #include "passes/Passes.h"
@@ -18,9 +17,7 @@ void buildLowerToOpenClPipeline(OpPassManager &pm, bool isForDriver) {
   PortableOptions portable;
   portable.target = "opencl";
   buildPortablePipeline(pm, portable);
-  if (isForDriver)
-    pm.addNestedPass<KernelOp>(source::createVaryLoopsPass());
-  buildSourcePipeline(pm);
+  buildSourcePipeline(pm, /*variesLoops=*/isForDriver);
 }
 
 void registerOpenClPipeline() {

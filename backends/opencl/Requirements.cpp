@@ -1,5 +1,6 @@
 #include "backends/opencl/Requirements.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "passes/analysis/KernelFacts.h"
 
 using namespace mlir;
@@ -22,6 +23,9 @@ OpenClRequirements OpenClRequirements::of(KernelOp kernel) {
     for (Type type : op->getResultTypes())
       type.walk(noteDouble);
     needs.synchronizes |= isa<BarrierOp>(op);
+    needs.hasLoopWithoutBarrier |= isa<scf::WhileOp>(op) && !op->walk([](BarrierOp) {
+                                                                 return WalkResult::interrupt();
+                                                               }).wasInterrupted();
     if (auto table = dyn_cast<TableOp>(op))
       needs.constantBytes += std::ssize(table.getBytes());
     if (isa<AtomicOp, CompareExchangeOp>(op) && sizeOf(op->getResult(0).getType()) == 8)

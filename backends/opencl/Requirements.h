@@ -14,6 +14,7 @@ struct OpenClRequirements {
   int64_t constantBytes = 0;
   bool takesDynamicShared = false;
   bool synchronizes = false;
+  bool hasLoopWithoutBarrier = false;
 
   static OpenClRequirements of(KernelOp kernel);
 };

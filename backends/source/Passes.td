@@ -11,10 +11,10 @@ def FenceOrdersPass : Pass<"dc-source-fence-orders", "::dcc::KernelOp"> {
 }
 
 def VaryLoopsPass : Pass<"dc-source-vary-loops", "::dcc::KernelOp"> {
-  let summary = "Makes a divergent loop's starting values seem to depend on the thread";
+  let summary = "Keeps a driver from taking a loop's results to be the same in every thread";
   let description = [{
-    PoCL takes a variable whose start and step are the same in all threads to be the same after the
-    loop too, and keeps one copy of it across a barrier.
+    In a kernel with a barrier, a divergent loop starts from values that seem to depend on the
+    thread. PoCL would otherwise keep one copy of its results across the barrier.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }

@@ -10,10 +10,12 @@ using namespace mlir;
 
 namespace dcc {
 
-void buildSourcePipeline(OpPassManager &pm) {
+void buildSourcePipeline(OpPassManager &pm, bool variesLoops) {
   OpPassManager &kernel = pm.nest<KernelOp>();
   kernel.addPass(portable::createFlattenPointersPass({.wideOffsets = true}));
   kernel.addPass(source::createFenceOrdersPass());
+  if (variesLoops)
+    kernel.addPass(source::createVaryLoopsPass());
   addCleanUpPasses(kernel);
   kernel.addPass(source::createWidenPass());
 }

@@ -6,7 +6,7 @@
 namespace dcc {
 
 /// Takes kernels that have only the barriers and warp operations of their target.
-void buildSourcePipeline(mlir::OpPassManager &pm);
+void buildSourcePipeline(mlir::OpPassManager &pm, bool variesLoops = false);
 
 /// Takes the output of `buildPreparePipeline`.
 void buildLowerToCudaSourcePipeline(mlir::OpPassManager &pm);

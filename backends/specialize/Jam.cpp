@@ -164,6 +164,14 @@ private:
 } // namespace
 
 void jam(Region &region, Axis axis, ValueRange indices) {
+  // A branch at which the copies part is cloned whole, so it must take its indices from outside.
+  SmallVector<Operation *> nested;
+  region.walk([&](Operation *op) {
+    if (isIndex(op, axis) && op->getParentRegion() != &region)
+      nested.push_back(op);
+  });
+  for (Operation *index : nested)
+    index->moveBefore(&region.front().front());
   auto originals = llvm::to_vector(llvm::make_pointer_range(region.front().without_terminator()));
   Jammer jammer(region, axis, indices);
   for (Operation *op : originals)

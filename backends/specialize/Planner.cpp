@@ -35,7 +35,10 @@ public:
     kernel.walk([&](Operation *op) {
       // A function of libdevice is about this long.
       constexpr int64_t kMathOps = 20;
-      ops += op->getName().getDialectNamespace() == "math" ? kMathOps : 1;
+      // LLVM compares each store with the accesses around it.
+      constexpr int64_t kStoreOps = 12;
+      bool isMath = op->getName().getDialectNamespace() == "math";
+      ops += isMath ? kMathOps : (isa<StoreOp>(op) ? kStoreOps : 1);
       if (auto loop = dyn_cast<scf::WhileOp>(op))
         loops.push_back(loop);
       if (!isa<LoadOp, StoreOp>(op) || isWithinBlock(getAccessedAddress(op)))

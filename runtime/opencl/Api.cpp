@@ -15,6 +15,8 @@ static Status openLoader() {
   // Otherwise PoCL 7.1 may repeat a load after a barrier, and so read a later value. It has no
   // build option for this.
   setenv("POCL_PREGION_VALUE_REMAT", "0", /*replace=*/0);
+  // Otherwise it puts barriers of its own into loops, and may lose a thread's values across them.
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*replace=*/0);
   isolateDrivers();
   // Drivers start threads, so it is never closed.
   void *loader = dlopen(kLoader, RTLD_NOW | RTLD_LOCAL);

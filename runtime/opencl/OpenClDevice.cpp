@@ -6,10 +6,26 @@
 #include "runtime/opencl/OpenClLaunch.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 namespace dcc::runtime::opencl {
 namespace {
+
+/// PoCL's usual way to run a work-group can lose a loop's variables across a barrier. Its other way
+/// does not, but mixes up the threads' arrays. Only this variable selects one, and PoCL reads it
+/// both when it builds a program and when it launches.
+void choosePoclMethod(const DeviceInfo &device, const Entry &entry) {
+  static constexpr char kVariable[] = "POCL_WORK_GROUP_METHOD";
+  static const bool isUsers = std::getenv(kVariable) != nullptr;
+  static std::atomic<bool> isOther = false;
+  bool hasArrays = entry[abi::kOpenClPrivateBytes] != 0;
+  if (isUsers || !device.takesSpirv || device.version.find("PoCL") == std::string::npos ||
+      (!hasArrays && entry[abi::kOpenClLoopsBetweenBarriers] == 0))
+    return;
+  if (isOther.exchange(!hasArrays) == hasArrays)
+    setenv(kVariable, hasArrays ? "loopvec" : "cbs", /*replace=*/1);
+}
 
 class OpenClProgram final : public Program {
 public:
@@ -23,6 +39,7 @@ private:
     if (entry == entries.end())
       return Error{ErrorCode::BadInput,
                    concat("the OpenCL image has no kernel '", kernel.name, "'")};
+    choosePoclMethod(queue.device, entry->second);
     return opencl::createLaunch(queue, program.get(), kernel, entry->second, geometry, arguments);
   }
 
@@ -65,16 +82,6 @@ std::string chooseBuildOptions(const DeviceInfo &device, bool isSource) {
   return options + (device.languageVersion >= "OpenCL C 2.0" ? " -w -cl-std=CL2.0" : " -w");
 }
 
-/// PoCL's usual way to run a work-group can take a loop's variables to be the same in every thread,
-/// and keep one copy across a barrier. Its other way does not, and only this variable selects that.
-/// That way mixes up threads' arrays, so only a module made without `dc-source-vary-loops` asks.
-void avoidPoclFault(const DeviceInfo &device, const Image &image) {
-  for (const auto &[kernel, entry] : image.entries)
-    if (entry[abi::kOpenClLoopsBetweenBarriers] != 0 && device.takesSpirv &&
-        device.version.find("PoCL") != std::string::npos)
-      setenv("POCL_WORK_GROUP_METHOD", "cbs", /*replace=*/0);
-}
-
 class OpenClDevice final : public Device {
 public:
   explicit OpenClDevice(Queue queue) : queue(std::move(queue)) {}
@@ -95,7 +102,8 @@ public:
 
   Result<std::unique_ptr<Program>> load(const Image &image) override {
     DCC_TRY(checkRequirements(queue.device, image));
-    avoidPoclFault(queue.device, image);
+    for (const auto &[kernel, entry] : image.entries)
+      choosePoclMethod(queue.device, entry);
     return std::make_unique<OpenClProgram>(queue, DCC_TRY(build(image)), image);
   }
 

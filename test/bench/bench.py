@@ -8,16 +8,18 @@ import argparse
 import statistics
 import sys
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
 import casebook
 import peers
+import report
 from casebook import Case, Failure, Launch
 from toolchain import Toolchain, run, save_arguments
 
 WORKLOADS = Path(__file__).parents[1] / "execution" / "workloads"
-LEAD_CAP = 3
+PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
+# What each thread reads and writes, in the workloads that do little else.
+STREAMED_BYTES = dict(saxpy=12, gray=4, particles=32)
 
 
 def time_dcc(tools: Toolchain, case: Case, launch: Launch) -> float:
@@ -29,37 +31,31 @@ def time_dcc(tools: Toolchain, case: Case, launch: Launch) -> float:
 
 
 def report_compile_cost(tools: Toolchain) -> None:
-    report, samples = tools.folder / "time.txt", []
+    log, samples = tools.folder / "time.txt", []
     command = (tools.dcc, WORKLOADS / "saxpy.cpp", "--no-cache", "-o", tools.folder / "saxpy.dcm")
     for _ in range(5):
-        run("/usr/bin/time", "--format=%e %M", f"--output={report}", *command)
-        samples.append([float(figure) for figure in report.read_text().split()])
+        run("/usr/bin/time", "--format=%e %M", f"--output={log}", *command)
+        samples.append([float(figure) for figure in log.read_text().split()])
     seconds, kibibytes = map(statistics.median, zip(*samples, strict=True))
     print(f"compiling saxpy: {seconds:.2f} s, {kibibytes * 1024 / 1e6:.0f} MB at peak")
 
 
-def report_speed(tools: Toolchain, ispc: Path, cases: list[Case]) -> None:
-    rivals: list[peers.Peer] = [
-        peers.Ispc(ispc, tools.folder),
-        peers.opencl,
-        peers.OpenMP(tools.folder),
-    ]
-    leads = defaultdict(list)
+def measure(tools: Toolchain, ispc: Path, cases: list[Case]) -> report.Times:
+    openmp = peers.OpenMP(tools.folder)
+    rivals: list[peers.Peer] = [peers.Ispc(ispc, tools.folder), peers.opencl, openmp]
+    times: report.Times = {}
     for case in cases:
-        print(f"{case.name:12}", end="", flush=True)
         launch = case.launch(size=1)
-        ours = time_dcc(tools, case, launch)
-        print(f"dcc {ours:<9.3f}", end="", flush=True)
-        times = {}
+        row = times[case.name] = dict(dcc=time_dcc(tools, case, launch))
         for name, theirs in (timing for rival in rivals for timing in rival(case, launch)):
-            print(f"{name} {theirs:<9.3f}", end="", flush=True)
-            times[name] = theirs
-        print(f"lead {min(times.values()) / ours:.2f}")
-        for name, theirs in (times | {"the fastest": min(times.values())}).items():
-            leads[name].append(theirs / ours)
-    for name, ratios in leads.items():
-        mean = statistics.geometric_mean(min(ratio, LEAD_CAP) for ratio in ratios)
-        print(f"lead over {name}: geometric mean {mean:.2f}, worst {min(ratios):.2f}")
+            row[name] = min(theirs, row.get(name, theirs))
+        print(
+            f"{case.name:12}", *(f"{name} {time:<9.3f}" for name, time in row.items()), flush=True
+        )
+        if each := STREAMED_BYTES.get(case.name):
+            ours, memory = each * launch.args["n"] / row["dcc"] / 1e6, openmp.measure_bandwidth()
+            print(f"{'':12} {ours:.0f} GB/s: {ours / memory:.0%} of the memory's {memory:.0f}")
+    return times
 
 
 def main() -> None:
@@ -67,7 +63,10 @@ def main() -> None:
     parser.add_argument("-k", default="", help="only the workloads whose name holds this")
     parser.add_argument("--dcc", type=Path, default="bazel-bin/tools/dcc")
     parser.add_argument("--ispc", type=Path, default="ispc")
+    parser.add_argument("--update", action="store_true", help="put the results in the docs")
     options = parser.parse_args()
+    if options.update and options.k:
+        parser.error("--update needs every workload")
     cases = [case for case in casebook.load(WORKLOADS) if options.k in case.name]
     if not cases:
         parser.error(f"no workload's name holds '{options.k}'")
@@ -75,9 +74,12 @@ def main() -> None:
         tools = Toolchain(options.dcc.absolute(), "cpu", "cpp", Path(work))
         try:
             report_compile_cost(tools)
-            report_speed(tools, options.ispc, cases)
+            times = measure(tools, options.ispc, cases)
         except Failure as failure:
             sys.exit(f"\nthe next entry failed: {failure}")
+    print(f"\n{report.write_table(times)}", end="")
+    if options.update:
+        report.update(PAGE, times)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,18 @@ static float normalCdf(float d) {
 
 extern "C" {
 
+void copy(const int *x, int *y, int n) {
+#pragma omp parallel for simd
+  for (int i = 0; i < n; ++i)
+    y[i] = x[i];
+}
+
+void bump(int *y, int n) {
+#pragma omp parallel for simd
+  for (int i = 0; i < n; ++i)
+    ++y[i];
+}
+
 void saxpy(float a, In<float> x, Out<float> y, int n) {
 #pragma omp parallel for simd
   for (int i = 0; i < n; ++i)

@@ -77,6 +77,15 @@ class OpenMP:
         if function := getattr(self.library, case.kernel, None):
             yield "openmp", time_c_function(function, launch)
 
+    def measure_bandwidth(self) -> float:
+        """In GB/s, read plus written: the best of a copy and an update in place, on 64 MiB."""
+        n = 2**24
+        x = np.arange(n, dtype=np.int32)
+        copy = Launch(dict(x=x, y=0 * x, n=n), dict(y=x))
+        update = Launch(dict(y=x, n=n), dict(y=x + 1))
+        times = time_c_function(self.library.copy, copy), time_c_function(self.library.bump, update)
+        return 2 * x.nbytes / min(times) / 1e6
+
 
 class Ispc:
     """ISPC at whichever of its vector widths is fastest on each workload."""
@@ -119,8 +128,8 @@ def opencl(case: Case, launch: Launch) -> Timings:
     warnings.simplefilter("ignore", cl.CompilerWarning)
     for platform in cl.get_platforms():
         if devices := platform.get_devices(cl.device_type.CPU):
-            version = re.search(r"PoCL (\d+)", platform.version)
-            name = f"pocl{version[1]}" if version else re.split(r"\W", platform.name)[0].lower()
+            is_pocl = "PoCL" in platform.version
+            name = "pocl" if is_pocl else re.split(r"\W", platform.name)[0].lower()
             yield name, time_opencl(cl.Context(devices[:1]), case, launch)
 
 

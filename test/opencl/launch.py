@@ -52,6 +52,15 @@ class Launch(ToolTest):
             out = self.result(f"{line} other=zeros:{other} --shared-bytes {shared}", "out")
             self.assertEqual(list(out), [shared // 4, other])
 
+    def test_each_thread_keeps_its_own_pointer(self) -> None:
+        spans = "x=zeros:256 y=zeros:256 z=zeros:1"
+        x = self.result(f"--backend opencl --kernel keeps_pointer --threads 128 {spans} p=6", "x")
+        self.assertEqual(list(x), [0, 2**32 - 1, 0, 0] * 64)
+
+    def test_each_thread_keeps_its_own_result(self) -> None:
+        out = self.result("--backend opencl --kernel keeps_result --block 6 out=zeros:6 p=1", "out")
+        self.assertEqual(list(out), [401, 401, 1302, 4003, 12104, 401])
+
     def test_each_thread_keeps_its_own_array(self) -> None:
         out = self.result("--backend opencl --kernel keeps_array out=zeros:16 rounds=3", "out")
         self.assertEqual(list(out), [3 ^ 12 if t % 6 == 1 else 3 for t in range(16)])

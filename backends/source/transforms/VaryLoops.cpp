@@ -1,6 +1,5 @@
 #include "backends/common/ThreadBuilder.h"
 #include "backends/source/Passes.h"
-#include "mlir/IR/Matchers.h"
 #include "passes/analysis/Variation.h"
 
 using namespace mlir;
@@ -11,31 +10,31 @@ namespace dcc::source {
 
 namespace {
 
-/// The same value, in a form that depends on `zero`.
-Value vary(ThreadBuilder &b, Value value, Value zero) {
-  // A multiple of every element's size.
-  constexpr int64_t kScale = 1024;
-  Type type = value.getType();
-  if (isa<PointerType>(type))
-    return OffsetOp::create(b, value, zero, kScale);
-  Value other = type.isInteger() ? b.bitXor(value, 1) : arith::NegFOp::create(b, value);
-  return b.select(b.equal(zero, 0), value, other);
+bool hasBarrier(Operation *op) {
+  return op->walk([](BarrierOp) { return WalkResult::interrupt(); }).wasInterrupted();
+}
+
+/// Makes a variable's first value seem to depend on the thread.
+void varyStart(OpOperand &start) {
+  ThreadBuilder b(start.getOwner());
+  Value value = start.get();
+  Value zero = b.shiftRight(ThreadIdxOp::create(b, Axis::X), llvm::Log2_32(kMaxBlockThreads));
+  Value other = value.getType().isInteger() ? b.bitXor(value, 1) : arith::NegFOp::create(b, value);
+  start.set(b.select(b.equal(zero, 0), value, other));
 }
 
 struct VaryLoopsPass final : impl::VaryLoopsPassBase<VaryLoopsPass> {
   void runOnOperation() override {
     KernelOp kernel = getOperation();
-    if (!kernel.walk([](BarrierOp) { return WalkResult::interrupt(); }).wasInterrupted())
+    if (!hasBarrier(kernel))
       return;
     VariationAnalysis variation(kernel.getBody(), VariationAnalysis::acrossBlock);
     kernel.walk([&](scf::WhileOp loop) {
-      if (!variation.diverges(loop))
+      if (!variation.diverges(loop) || hasBarrier(loop))
         return;
-      ThreadBuilder b(loop);
-      Value zero = b.shiftRight(ThreadIdxOp::create(b, Axis::X), llvm::Log2_32(kMaxBlockThreads));
       for (OpOperand &start : loop.getInitsMutable())
-        if (variation[start.get()].isUniform())
-          start.set(vary(b, start.get(), zero));
+        if (start.get().getType().isIntOrFloat() && variation[start.get()].isUniform())
+          varyStart(start);
     });
   }
 };

@@ -80,6 +80,13 @@ def uneven_blocks(rng: Rng, way: str) -> Launch:
     return Launch(blank(want), want, 9 * 32, 32, flags=FLAGS[way])
 
 
+@case("kernels", way=WAYS)
+def late_index(rng: Rng, way: str) -> Launch:
+    x = numbers(rng, 70, 32)
+    want = dict(out=np.where(x[:, ::-1] % 2 == 0, np.arange(70)[:, None], 0).astype(i32))
+    return Launch({"in": x} | blank(want), want, x.size, 32, flags=FLAGS[way])
+
+
 @case("kernels", way=WAYS, bins=[37, 5000])
 def totals(rng: Rng, way: str, bins: int) -> Launch:
     x = rng.integers(0, 10**6, 9001, i32)

@@ -90,6 +90,15 @@ struct Shape {
   out[dc::thread_id().x] = value;
 }
 
+/// The copies part ways before they ask for their index.
+[[dc::kernel]] void late_index(dc::span<const int> in, dc::span<int> out) {
+  auto room = dc::shared<int>(32);
+  room[dc::thread_idx().x] = in[dc::thread_id().x];
+  dc::barrier();
+  if (room[31 - dc::thread_idx().x] % 2 == 0)
+    out[dc::thread_id().x] = dc::block_id().x;
+}
+
 [[dc::kernel]] void totals(dc::span<const int> in, dc::span<int> bins, dc::span<int> largest,
                            dc::span<int> rest) {
   int i = dc::thread_id().x;

@@ -75,3 +75,31 @@ constexpr auto kSquares = [] {
   dc::barrier();
   out[t] = own[1];
 }
+
+/// A pointer that differs between threads outlives a loop that they all run alike.
+[[dc::kernel]] void keeps_pointer(dc::span<unsigned> x, dc::span<unsigned> y, dc::span<unsigned> z,
+                                  int p) {
+  int i = dc::thread_id().x;
+  unsigned &chosen = static_cast<unsigned char>(i) % 2 == 1 ? y[2 * i] : x[2 * i + 1];
+  if (p % 3 > 1) {
+    chosen ^= 1;
+  } else {
+    for (int k = 0; k < p % 8; ++k)
+      x[2 * i + 1] ^= 1;
+    chosen -= 1;
+  }
+  dc::atomic_xor(z[0], static_cast<unsigned>(p < -1 ? i / p : 3));
+}
+
+/// Each thread's result depends only on how long it stays in the loop.
+[[dc::kernel]] void keeps_result(dc::span<int> out, int p) {
+  int t = dc::thread_idx().x, trips = 0, value = 1;
+  do
+    value = value * 3 + p;
+  while (++trips < t % 5);
+  out[t] = 1;
+  dc::barrier();
+  out[t] += out[t];
+  dc::barrier();
+  out[t] = value * 100 + trips;
+}

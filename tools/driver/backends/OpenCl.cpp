@@ -40,12 +40,14 @@ static Result<std::string> emitSpirv(const Lowered &lowered) {
 
 static runtime::Image describeImage(KernelOp kernel, const PrintedKernel &printed) {
   OpenClRequirements needs = OpenClRequirements::of(kernel);
-  runtime::Entry entry{printed.symbol,
-                       {{abi::kOpenClLocalBytes, needs.localBytes},
-                        {abi::kOpenClPrivateBytes, needs.privateBytes},
-                        {abi::kOpenClSynchronizes, needs.synchronizes},
-                        {abi::kOpenClConstantBytes, needs.constantBytes},
-                        {abi::kOpenClTakesDynamicShared, needs.takesDynamicShared}}};
+  runtime::Entry entry{
+      printed.symbol,
+      {{abi::kOpenClLocalBytes, needs.localBytes},
+       {abi::kOpenClPrivateBytes, needs.privateBytes},
+       {abi::kOpenClSynchronizes, needs.synchronizes},
+       {abi::kOpenClLoopsBetweenBarriers, needs.synchronizes && needs.hasLoopWithoutBarrier},
+       {abi::kOpenClConstantBytes, needs.constantBytes},
+       {abi::kOpenClTakesDynamicShared, needs.takesDynamicShared}}};
   for (auto [index, message] : llvm::enumerate(printed.faults))
     entry.values[concat(abi::kOpenClFaultPrefix,
                         llvm::json::isUTF8(message) ? message : llvm::json::fixUTF8(message))] =
