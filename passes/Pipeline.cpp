@@ -43,7 +43,11 @@ void buildPreparePipeline(OpPassManager &pm, const PrepareOptions &options) {
   if (options.optLevel > 0)
     addOptimizations(kernel, options.optLevel);
   pm.addPass(createFusePass());
-  addExtensions(PipelinePoint::Prepared, pm.nest<KernelOp>());
+  // An empty list of passes cannot be parsed back from its text.
+  OpPassManager added(KernelOp::getOperationName());
+  addExtensions(PipelinePoint::Prepared, added);
+  if (!added.empty())
+    pm.nest<KernelOp>() = std::move(added);
 }
 
 void registerPreparePipeline() {

@@ -1,4 +1,5 @@
 #include "backends/cpu/vector/Transpose.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -18,7 +19,12 @@ static Value shuffleHalves(LaneBuilder &b, Value lhs, Value rhs, ArrayRef<int64_
   for (int64_t half : {int64_t{0}, kHalf})
     for (int64_t source : pattern)
       sources.push_back(half + source % kHalf + source / kHalf * kWidth);
-  return vector::ShuffleOp::create(b, lhs, rhs, sources);
+  // Without a fence, the code generator merges the steps, and then crosses the halves after all.
+  Value floats = b.createOrFold<LLVM::BitcastOp>(b.getVectorType(b.getF32Type()),
+                                                 vector::ShuffleOp::create(b, lhs, rhs, sources));
+  auto fence = LLVM::CallIntrinsicOp::create(b, floats.getType(),
+                                             b.getStringAttr("llvm.arithmetic.fence"), floats);
+  return b.createOrFold<LLVM::BitcastOp>(lhs.getType(), fence.getResult(0));
 }
 
 Parts toFields(LaneBuilder &b, Value records) {
