@@ -229,7 +229,12 @@ std::string writeDescription(const Module &module) {
 
 Result<Module> readDescription(std::string_view text, std::string_view payload) {
   try {
-    Json json = Json::parse(text);
+    // No field is a float, and reading a large one as an integer would be undefined.
+    Json json = Json::parse(text, [](int, Json::parse_event_t, Json &value) {
+      if (value.is_number_float())
+        value = nullptr;
+      return true;
+    });
     Module module;
     for (const Json &kernel : json.at("kernels"))
       module.kernels.push_back(readKernel(kernel));

@@ -27,13 +27,21 @@ static float normalCdf(float d) {
 
 extern "C" {
 
-void copy(const int *x, int *y, int n) {
+// The next three measure the memory's bandwidth.
+
+void add(In<float> x, Out<float> y, int n) {
+#pragma omp parallel for simd
+  for (int i = 0; i < n; ++i)
+    y[i] += x[i];
+}
+
+void copy(In<float> x, Out<float> y, int n) {
 #pragma omp parallel for simd
   for (int i = 0; i < n; ++i)
     y[i] = x[i];
 }
 
-void bump(int *y, int n) {
+void bump(Out<float> y, int n) {
 #pragma omp parallel for simd
   for (int i = 0; i < n; ++i)
     ++y[i];

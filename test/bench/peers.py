@@ -78,13 +78,17 @@ class OpenMP:
             yield "openmp", time_c_function(function, launch)
 
     def measure_bandwidth(self) -> float:
-        """In GB/s, read plus written: the best of a copy and an update in place, on 64 MiB."""
+        """In GB/s, read plus written: the best of three loops, each over 128 MiB."""
         n = 2**24
-        x = np.arange(n, dtype=np.int32)
-        copy = Launch(dict(x=x, y=0 * x, n=n), dict(y=x))
-        update = Launch(dict(y=x, n=n), dict(y=x + 1))
-        times = time_c_function(self.library.copy, copy), time_c_function(self.library.bump, update)
-        return 2 * x.nbytes / min(times) / 1e6
+        x = np.arange(n, dtype=np.float32)
+        both = np.tile(x, 2)
+        loops = [
+            (self.library.copy, 2, Launch(dict(x=x, y=0 * x, n=n), dict(y=x))),
+            (self.library.bump, 4, Launch(dict(y=both, n=2 * n), dict(y=both + 1))),
+            (self.library.add, 3, Launch(dict(x=x, y=x, n=n), dict(y=2 * x))),
+        ]
+        rates = [passes / time_c_function(loop, launch) for loop, passes, launch in loops]
+        return max(rates) * x.nbytes / 1e6
 
 
 class Ispc:

@@ -28,7 +28,7 @@ class Modules(ToolTest):
 
     def test_unknown_keys_and_backends_are_ignored(self) -> None:
         self.description["comment"] = "from a later dcc"
-        self.description["kernels"][0]["hints"] = {"colour": 3}
+        self.description["kernels"][0]["hints"] = {"colour": 0.5}
         abacus = {"backend": "abacus", "kernels": ["number"], "offset": 0, "size": 1, "beads": 9}
         self.description["images"].insert(0, abacus)
         self.write()
@@ -47,6 +47,11 @@ class Modules(ToolTest):
         self.description["images"][0]["size"] += 1
         self.write()
         self.refused(LINE, 1, "invalid description", "'size'", module=EDITED)
+
+    def test_a_float_for_an_integer(self) -> None:
+        self.description["kernels"][0]["barrier_capacity"] = 4e224
+        self.write()
+        self.refused(LINE, 1, "invalid description", module=EDITED)
 
     def test_damage(self) -> None:
         self.refused(LINE, 1, "cannot open 'edited.dcm'", module=EDITED)

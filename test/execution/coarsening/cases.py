@@ -43,7 +43,7 @@ def stencil(rng: Rng, way: str, width: int) -> Launch:
     image = numbers(rng, height, width)
     padded = np.pad(image, 1, "edge")
     parts = [(y + 1) * padded[y : y + height, x : x + width] for y in range(3) for x in range(3)]
-    want = dict(out=np.sum(parts, 0, i32))
+    want = dict(out=np.array(parts).sum(0).astype(i32))
     shape = np.array((width, height), [("width", i32), ("height", i32)])
     args = {"in": image, "width": width, "shape": shape} | blank(want)
     return Launch(args, want, (width, height), (8, 8), flags=FLAGS[way])
