@@ -408,11 +408,12 @@ on() {
 tidy() {
   # This output group holds the generated headers, and compiles nothing.
   "${BAZEL[@]}" build --output_groups=compilation_prerequisites_INTERNAL_ --show_result=0 //...
+  "${BAZEL[@]}" build --show_result=0 //tools/bazel:{clang,mlir,libtidy_scope.so}
   "${BAZEL[@]}" aquery --output=jsonproto --noinclude_artifacts 'mnemonic(CppCompile, //...)' \
     >"$SCRATCH/actions"
   "$PYTHON" tools/bazel/compile_commands.py "$SCRATCH/actions" \
     "$("${BAZEL[@]}" info execution_root)" "$@" |
-    "$PYTHON" tools/bazel/tidy.py "$CACHE/tidy"
+    "$PYTHON" tools/bazel/tidy.py "$CACHE/tidy" bazel-bin/tools/bazel/libtidy_scope.so
 }
 
 # Runs one check, and goes on if it fails. The subshell keeps `set -e` in force inside it.
