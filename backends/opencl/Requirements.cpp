@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 
@@ -23,9 +24,7 @@ OpenClRequirements OpenClRequirements::of(KernelOp kernel) {
     for (Type type : op->getResultTypes())
       type.walk(noteDouble);
     needs.synchronizes |= isa<BarrierOp>(op);
-    needs.hasLoopWithoutBarrier |= isa<scf::WhileOp>(op) && !op->walk([](BarrierOp) {
-                                                                 return WalkResult::interrupt();
-                                                               }).wasInterrupted();
+    needs.hasLoopWithoutBarrier |= isa<scf::WhileOp>(op) && !containsOp<BarrierOp>(op);
     if (auto table = dyn_cast<TableOp>(op))
       needs.constantBytes += std::ssize(table.getBytes());
     if (isa<AtomicOp, CompareExchangeOp>(op) && sizeOf(op->getResult(0).getType()) == 8)

@@ -1,6 +1,7 @@
 #include "backends/ring/Frame.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/Speculation.h"
+#include "passes/analysis/Walk.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -106,10 +107,9 @@ Variable moveIntoVariable(KernelOp kernel, Value value) {
 } // namespace
 
 bool keepsPointers(KernelOp kernel, ArrayRef<Operation *> stops) {
-  bool storesPointer = false;
-  kernel.walk(
-      [&](StoreOp store) { storesPointer |= isa<PointerType>(store.getValue().getType()); });
-  return storesPointer || llvm::any_of(Liveness(kernel).across(stops), [](Value value) {
+  auto storesPointer = [](StoreOp store) { return isa<PointerType>(store.getValue().getType()); };
+  return anyOp<StoreOp>(kernel, storesPointer) ||
+         llvm::any_of(Liveness(kernel).across(stops), [](Value value) {
            return isa<PointerType>(value.getType()) && !isAddressInRoot(value);
          });
 }

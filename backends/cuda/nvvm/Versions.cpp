@@ -3,6 +3,7 @@
 #include "backends/specialize/Version.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 #include "runtime/abi/cuda_abi.h"
 
 using namespace mlir;
@@ -19,9 +20,8 @@ static void describeSpans(KernelOp kernel, const Signature &signature,
   Builder b(kernel);
   WrittenSpans written(kernel);
   // LLVM moves the accesses of a `noalias` pointer across a barrier.
-  bool isAlone = true;
-  kernel.walk(
-      [&](Operation *op) { isAlone &= !isa<CudaDialect>(op->getDialect()) && !isBarrier(op); });
+  bool isAlone = !anyOp(
+      kernel, [](Operation *op) { return isa<CudaDialect>(op->getDialect()) || isBarrier(op); });
   kernel.walk([&](DataOp data) {
     unsigned position = signature.positions[cast<BlockArgument>(data.getSpan()).getArgNumber()];
     function.setArgAttr(position, LLVMDialect::getAlignAttrName(),

@@ -4,6 +4,7 @@
 #include "dialects/dotcompute/Format.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "passes/analysis/Walk.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -52,17 +53,14 @@ constexpr StringLiteral kToHalf = R"(ushort $name($T value) {
 // The function
 //===----------------------------------------------------------------------===//
 
-bool isStrict(Operation *op) {
-  return isa<arith::MulFOp>(op) &&
-         !bitEnumContainsAll(cast<arith::MulFOp>(op).getFastmath(), arith::FastMathFlags::contract);
+bool isStrict(arith::MulFOp product) {
+  return !bitEnumContainsAll(product.getFastmath(), arith::FastMathFlags::contract);
 }
 
 void begin(Translation &kernel, StringRef symbol) {
   kernel.function.head = ("__kernel void " + symbol).str();
-  kernel.kernel.walk([&](Operation *op) {
-    if (isStrict(op))
-      kernel.file.addDirective("#pragma OPENCL FP_CONTRACT OFF");
-  });
+  if (anyOp<arith::MulFOp>(kernel.kernel, isStrict))
+    kernel.file.addDirective("#pragma OPENCL FP_CONTRACT OFF");
 }
 
 /// The kernel's `dynamic_shared` op comes before any trap, so these parameters come first.

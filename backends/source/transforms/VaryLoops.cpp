@@ -1,6 +1,7 @@
 #include "backends/common/ThreadBuilder.h"
 #include "backends/source/Passes.h"
 #include "passes/analysis/Variation.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 
@@ -9,10 +10,6 @@ namespace dcc::source {
 #include "backends/source/Passes.h.inc"
 
 namespace {
-
-bool hasBarrier(Operation *op) {
-  return op->walk([](BarrierOp) { return WalkResult::interrupt(); }).wasInterrupted();
-}
 
 /// Makes a variable's first value seem to depend on the thread.
 void varyStart(OpOperand &start) {
@@ -26,11 +23,11 @@ void varyStart(OpOperand &start) {
 struct VaryLoopsPass final : impl::VaryLoopsPassBase<VaryLoopsPass> {
   void runOnOperation() override {
     KernelOp kernel = getOperation();
-    if (!hasBarrier(kernel))
+    if (!containsOp<BarrierOp>(kernel))
       return;
     VariationAnalysis variation(kernel.getBody(), VariationAnalysis::acrossBlock);
     kernel.walk([&](scf::WhileOp loop) {
-      if (!variation.diverges(loop) || hasBarrier(loop))
+      if (!variation.diverges(loop) || containsOp<BarrierOp>(loop))
         return;
       for (OpOperand &start : loop.getInitsMutable())
         if (start.get().getType().isIntOrFloat() && variation[start.get()].isUniform())

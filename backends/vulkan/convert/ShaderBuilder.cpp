@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "passes/analysis/Walk.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -148,10 +149,8 @@ private:
   }
 
   void copyCallees() {
-    kernel.walk([&](Operation *op) {
-      synchronizes |= isa<BarrierOp, FenceOp>(op);
-      auto call = dyn_cast<func::CallOp>(op);
-      if (!call || symbols.lookup(call.getCallee()))
+    kernel.walk([&](func::CallOp call) {
+      if (symbols.lookup(call.getCallee()))
         return;
       auto callee =
           SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(kernel, call.getCalleeAttr());
@@ -419,7 +418,7 @@ private:
   ImplicitLocOpBuilder detached;
   spirv::FuncOp entry;
   Operation *firstFunction = nullptr;
-  bool synchronizes = false;
+  bool synchronizes = containsOp<BarrierOp, FenceOp>(kernel);
   spirv::GlobalVariableOp arguments, status;
   std::array<spirv::SpecConstantOp, 3> blockDims;
   std::map<BuiltIn, spirv::GlobalVariableOp> builtIns;
