@@ -1,8 +1,7 @@
 #include "backends/llvm/CodeGen.h"
+#include "backends/llvm/SkippingPassManager.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Pass.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -34,23 +33,10 @@ struct UnrollAsAsked : PassInfoMixin<UnrollAsAsked> {
   }
 };
 
-/// Leaves out a pass whose time grows as the square of a function's length.
-struct ImpatientPassManager final : legacy::PassManager {
-  explicit ImpatientPassManager(const Module &module)
-      : isLong(any_of(module, [](const Function &function) {
-          constexpr unsigned kLong = 5000;
-          return function.getInstructionCount() > kLong;
-        })) {}
-
-  void add(Pass *pass) override {
-    if (isLong && pass->getPassName() == "Straight line strength reduction")
-      delete pass;
-    else
-      PassManager::add(pass);
-  }
-
-  bool isLong;
-};
+bool isLong(const Function &function) {
+  constexpr unsigned kLong = 5000;
+  return function.getInstructionCount() > kLong;
+}
 
 } // namespace
 
@@ -83,11 +69,13 @@ void optimize(Module &module, TargetMachine &machine, Optimization optimization,
 }
 
 std::string generateCode(Module &module, TargetMachine &machine, CodeGenFileType type) {
+  // This pass's time grows as the square of a function's length.
+  StringRef skipped = any_of(module, isLong) ? "Straight line strength reduction" : "";
   SmallString<0> code;
   raw_svector_ostream os(code);
   {
     // The assembly printer flushes when it is destroyed.
-    ImpatientPassManager passes(module);
+    SkippingPassManager passes(skipped);
     machine.addPassesToEmitFile(passes, os, nullptr, type);
     passes.run(module);
   }

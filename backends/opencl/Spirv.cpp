@@ -1,5 +1,6 @@
 #include "backends/opencl/Spirv.h"
 
+#include "backends/llvm/SkippingPassManager.h"
 #include "backends/spirv/SpirvTools.h"
 #include "mlir/IR/Diagnostics.h"
 #include "runtime/abi/opencl_abi.h"
@@ -10,10 +11,8 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Pass.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -149,18 +148,10 @@ static std::unique_ptr<TargetMachine> createMachine(const Triple &triple) {
 /// The backend keeps the ids of blocks in a static map, by their machine function's address, and
 /// never clears it. A later function at the same address would get those ids, so none is freed.
 static std::string runBackend(Module &module) {
-  struct KeepingPassManager final : legacy::PassManager {
-    void add(Pass *pass) override {
-      if (pass->getPassName() == "Free MachineFunction")
-        delete pass;
-      else
-        PassManager::add(pass);
-    }
-  };
   SmallString<0> code;
   raw_svector_ostream stream(code);
   std::unique_ptr<TargetMachine> machine = createMachine(module.getTargetTriple());
-  auto passes = std::make_unique<KeepingPassManager>();
+  auto passes = std::make_unique<SkippingPassManager>("Free MachineFunction");
   machine->addPassesToEmitFile(*passes, stream, nullptr, CodeGenFileType::ObjectFile);
   passes->run(module);
   BuryPointer(std::move(passes));
