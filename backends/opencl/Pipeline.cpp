@@ -21,12 +21,11 @@ void buildLowerToOpenClPipeline(OpPassManager &pm, bool isForDriver) {
 }
 
 void registerOpenClPipeline() {
-  PassPipelineRegistration<PrepareOptions>(
-      "dc-lower-to-opencl", "Prepares kernels, and leaves only what OpenCL C can express",
-      [](OpPassManager &pm, const PrepareOptions &options) {
-        buildPreparePipeline(pm, options);
-        buildLowerToOpenClPipeline(pm, /*isForDriver=*/false);
-      });
+  registerLowering<PrepareOptions>("dc-lower-to-opencl",
+                                   "Prepares kernels, and leaves only what OpenCL C can express",
+                                   [](OpPassManager &pm, const PrepareOptions &) {
+                                     buildLowerToOpenClPipeline(pm, /*isForDriver=*/false);
+                                   });
 }
 
 } // namespace dcc

@@ -9,7 +9,7 @@ namespace dcc {
 /// Code that `isForDriver`, and not for a person, also steers clear of drivers' faults.
 void buildLowerToOpenClPipeline(mlir::OpPassManager &pm, bool isForDriver);
 
-/// Registers both pipelines together as `dc-lower-to-opencl`.
+/// Registers the whole way from a frontend as `dc-lower-to-opencl`.
 void registerOpenClPipeline();
 
 } // namespace dcc

@@ -27,12 +27,9 @@ void buildLowerToCudaSourcePipeline(OpPassManager &pm) {
 
 void registerSourcePipeline() {
   source::registerSourcePasses();
-  PassPipelineRegistration<PrepareOptions>(
+  registerLowering<PrepareOptions>(
       "dc-lower-to-cuda-source", "Prepares kernels, and leaves only what CUDA C can express",
-      [](OpPassManager &pm, const PrepareOptions &options) {
-        buildPreparePipeline(pm, options);
-        buildLowerToCudaSourcePipeline(pm);
-      });
+      [](OpPassManager &pm, const PrepareOptions &) { buildLowerToCudaSourcePipeline(pm); });
 }
 
 } // namespace dcc

@@ -12,7 +12,7 @@ namespace dcc {
 void buildLowerToSpirvPipeline(mlir::OpPassManager &pm, vulkan::Target target,
                                bool bindTables = false);
 
-/// Registers the backend's passes, and both pipelines together as `dc-lower-to-spirv`.
+/// Registers the backend's passes, and the whole way from a frontend as `dc-lower-to-spirv`.
 void registerSpirvPipeline();
 
 /// Adds the `spirv` dialect, whose header is slow to compile.
