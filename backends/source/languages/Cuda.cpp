@@ -143,25 +143,6 @@ Expression reinterpret(Expression value, Scalar type) {
   return call(function, {std::move(value)}, type);
 }
 
-Translated widen(Translation &kernel, arith::ExtFOp op) {
-  if (!op.getIn().getType().isF16())
-    return std::nullopt;
-  return convert(call(kernel.file.defineHelper("from_half", kFromHalf.str()),
-                      {kernel.valueOf(op.getIn())}, Scalar::Float),
-                 scalarOf(op.getType()));
-}
-
-Translated narrow(Translation &kernel, arith::TruncFOp op) {
-  if (!op.getType().isF16())
-    return std::nullopt;
-  Expression value = kernel.valueOf(op.getIn());
-  StringRef from = wordFor(value.type);
-  std::string helper = substitute(
-      kToHalf,
-      {{"T", from}, {"bits", std::to_string(bitsOf(value.type))}, {"letter", from.take_front()}});
-  return call(kernel.file.defineHelper(from.str() + "_to_half", helper), {value}, Scalar::Half);
-}
-
 /// nvcc fuses the operators, but never these functions.
 Translated keepUnfused(Translation &kernel, Operation *op) {
   if (bitEnumContainsAll(cast<arith::ArithFastMathInterface>(op).getFastMathFlagsAttr().getValue(),
@@ -300,8 +281,6 @@ Translated translate(Translation &kernel, Operation *op) {
       })
       .Case([&](TrapOp each) { return failAssertion(kernel, each); })
       .Case([&](PrintOp each) { return printFormatted(kernel, each); })
-      .Case([&](arith::ExtFOp each) { return widen(kernel, each); })
-      .Case([&](arith::TruncFOp each) { return narrow(kernel, each); })
       .Case<arith::AddFOp, arith::SubFOp, arith::MulFOp>(
           [&](auto) { return keepUnfused(kernel, op); })
       .Case([&](arith::MulSIExtendedOp) { return kernel.callOnOperands(op, "__mul64hi", true); })
@@ -322,6 +301,8 @@ const Language kCuda = {
     .arrayQualifiers = {"", "__shared__ ", "", "static __device__ const "},
     .helperQualifiers = "static __device__ ",
     .floatSuffix = "f",
+    .fromHalf = kFromHalf,
+    .toHalf = kToHalf,
     .passesByAddress = false,
     .assumesStrictAliasing = false,
     .isReserved = isReservedInCuda,

@@ -99,23 +99,6 @@ Expression reinterpret(Expression value, Scalar type) {
   return call("as_" + wordFor(type).str(), {std::move(value)}, type);
 }
 
-Translated widen(Translation &kernel, arith::ExtFOp op) {
-  if (!op.getIn().getType().isF16())
-    return std::nullopt;
-  return convert(call(kernel.file.defineHelper("from_half", kFromHalf.str()),
-                      {kernel.valueOf(op.getIn())}, Scalar::Float),
-                 scalarOf(op.getType()));
-}
-
-Translated narrow(Translation &kernel, arith::TruncFOp op) {
-  if (!op.getType().isF16())
-    return std::nullopt;
-  Expression value = kernel.valueOf(op.getIn());
-  StringRef from = wordFor(value.type);
-  return call(kernel.file.defineHelper(from.str() + "_to_half", substitute(kToHalf, {{"T", from}})),
-              {value}, Scalar::Half);
-}
-
 /// OpenCL 1.2 has no `ctz`.
 Expression countTrailingZeros(Translation &kernel, Operation *op) {
   StringRef type = wordFor(withSign(scalarOf(op->getResult(0).getType()), false));
@@ -219,8 +202,6 @@ Translated translate(Translation &kernel, Operation *op) {
       .Case([&](CompareExchangeOp) { return callAtomic(kernel, op, "cmpxchg"); })
       .Case([&](TrapOp each) { return recordFault(kernel, each); })
       .Case([&](PrintOp each) { return printFormatted(kernel, each); })
-      .Case([&](arith::ExtFOp each) { return widen(kernel, each); })
-      .Case([&](arith::TruncFOp each) { return narrow(kernel, each); })
       .Case([&](arith::MulSIExtendedOp) { return kernel.callOnOperands(op, "mul_hi", true); })
       .Case([&](arith::MulUIExtendedOp) { return kernel.callOnOperands(op, "mul_hi"); })
       .Case([&](math::CtPopOp) { return kernel.callOnOperands(op, "popcount"); })
@@ -240,6 +221,8 @@ const Language kOpenCl = {
     .arrayQualifiers = {"", "__local ", "", "__constant "},
     .helperQualifiers = "static ",
     .floatSuffix = "",
+    .fromHalf = kFromHalf,
+    .toHalf = kToHalf,
     .passesByAddress = true,
     .assumesStrictAliasing = true,
     .isReserved = isReservedInOpenCl,

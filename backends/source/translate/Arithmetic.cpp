@@ -65,6 +65,13 @@ constexpr StringRef kFunctions[] = {"acos",  "acosh", "asin",     "asinh", "atan
 
 using Operands = std::vector<Expression>;
 
+Operands operandsOf(const Translation &kernel, Operation *op) {
+  Operands x;
+  for (Value operand : op->getOperands())
+    x.push_back(kernel.valueOf(operand));
+  return x;
+}
+
 void giveSign(MutableArrayRef<Expression> operands, Sign sign) {
   bool isSigned = sign == Sign::Signed ||
                   (sign == Sign::Either && llvm::none_of(operands, [](const Expression &operand) {
@@ -182,6 +189,19 @@ Expression takeMagnitude(SourceFile &file, Expression value) {
   return call(helper, {std::move(value)}, type);
 }
 
+Expression convertFloat(SourceFile &file, Expression value, Scalar from, Scalar to) {
+  if (from == Scalar::Half)
+    value = call(file.defineHelper("from_half", file.language.fromHalf.str()), {std::move(value)},
+                 Scalar::Float);
+  if (to != Scalar::Half)
+    return convert(std::move(value), to);
+  StringRef word = wordFor(from);
+  std::string helper = substitute(
+      file.language.toHalf,
+      {{"T", word}, {"bits", std::to_string(bitsOf(from))}, {"letter", word.take_front()}});
+  return call(file.defineHelper(word.str() + "_to_half", helper), {std::move(value)}, to);
+}
+
 std::optional<Expression> translateByName(const Language &language, Operation *op, Operands x) {
   if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()))
     return std::nullopt;
@@ -222,9 +242,7 @@ Expression Translation::reinterpret(Expression value, Scalar type) const {
 }
 
 Expression Translation::callOnOperands(Operation *op, std::string name, bool isSigned) const {
-  Operands x;
-  for (Value operand : op->getOperands())
-    x.push_back(valueOf(operand));
+  Operands x = operandsOf(*this, op);
   giveSign(x, isSigned ? Sign::Signed : Sign::Unsigned);
   Scalar type =
       op->getNumResults() == 0 ? Scalar::Int : scalarOf(op->getResults().back().getType());
@@ -238,9 +256,7 @@ void Translation::translateArithmetic(Operation *op) {
       values[result] = standIn;
     return;
   }
-  Operands x;
-  for (Value operand : op->getOperands())
-    x.push_back(valueOf(operand));
+  Operands x = operandsOf(*this, op);
   Scalar type = scalarOf(op->getResult(0).getType());
   using namespace arith;
   std::optional<Expression> value =
@@ -252,7 +268,10 @@ void Translation::translateArithmetic(Operation *op) {
           .Case([&](NegFOp) { return prefix("-", x[0]); })
           .Case<ExtSIOp, SIToFPOp>([&](auto) { return extendSign(x[0], type); })
           .Case<ExtUIOp, UIToFPOp>([&](auto) { return convert(asUnsigned(x[0]), type); })
-          .Case<ExtFOp, TruncFOp, FPToSIOp>([&](auto) { return convert(x[0], type); })
+          .Case<ExtFOp, TruncFOp>([&](auto conversion) {
+            return convertFloat(file, x[0], scalarOf(conversion.getIn().getType()), type);
+          })
+          .Case([&](FPToSIOp) { return convert(x[0], type); })
           .Case([&](FPToUIOp) { return convert(x[0], withSign(type, false)); })
           .Case([&](TruncIOp) { return truncate(x[0], type); })
           .Case([&](BitcastOp) { return reinterpret(x[0], type); })

@@ -20,6 +20,9 @@ struct Language {
   llvm::StringRef helperQualifiers;
   /// Ends the name of a math function on `float`.
   llvm::StringRef floatSuffix;
+  /// The helpers that convert a half's bits to a float, and a float or a double to them. For that
+  /// type, `toHalf` may use `$T`, its width `$bits` and its first letter `$letter`.
+  llvm::StringRef fromHalf, toHalf;
   /// Whether an aggregate parameter is a pointer to it.
   bool passesByAddress;
   /// Whether a compiler may take accesses of different types to be apart.
