@@ -170,6 +170,10 @@ Expression dereference(Expression pointer) {
   return prefix("*", std::move(pointer));
 }
 
+Expression castTo(const std::string &pointee, Expression pointer) {
+  return prefix("(" + pointee + " *)", std::move(pointer));
+}
+
 Expression negate(Expression condition) {
   if (condition.kind == Kind::Integer)
     return literal(1 - condition.integer, Scalar::Bool);

@@ -79,6 +79,8 @@ Expression element(Expression array, Expression index);
 Expression member(Expression object, std::string name);
 Expression addressOf(Expression object);
 Expression dereference(Expression pointer);
+/// `pointer` as one to `pointee`, which is spelled with its qualifiers.
+Expression castTo(const std::string &pointee, Expression pointer);
 /// The logical opposite.
 Expression negate(Expression condition);
 

@@ -10,12 +10,19 @@ class Translation;
 
 enum class Space { Private, Shared, Global, Constant };
 
+/// A qualifier for each `Space`, with a space after it unless it is empty.
+struct Qualifiers {
+  std::array<llvm::StringRef, 4> words;
+
+  std::string operator[](Space space) const { return words[static_cast<int>(space)].str(); }
+};
+
 struct Language {
   /// For messages.
   llvm::StringRef name;
   Spelling spelling;
-  /// By `Space`, each with a space after it: for what a pointer points to, and for an array.
-  std::array<llvm::StringRef, 4> pointerQualifiers, arrayQualifiers;
+  /// For what a pointer points to, and for an array.
+  Qualifiers pointerQualifiers, arrayQualifiers;
   /// Starts a helper function.
   llvm::StringRef helperQualifiers;
   /// Ends the name of a math function on `float`.

@@ -88,12 +88,14 @@ private:
   // Arithmetic.cpp
   void translateArithmetic(mlir::Operation *op);
 
-  // Memory.cpp
+  // Roots.cpp
   void declareParameters();
   void declareArray(mlir::Operation *op, Space space, int64_t size, llvm::StringRef name);
   mlir::Type chooseElement(mlir::Value root, int64_t size);
   Root findRoot(mlir::Value pointer);
   Root defineTable(TableOp table);
+
+  // Memory.cpp
   Expression sum(const Step &step, bool isWide) const;
   bool translateMemory(mlir::Operation *op);
 
