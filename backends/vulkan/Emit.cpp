@@ -31,7 +31,6 @@ static FailureOr<Shader> emitShader(spirv::ModuleOp module, unsigned optLevel) {
                 module.getLoc(),
                 std::move(*words),
                 interface->layout,
-                interface->fieldNames,
                 interface->features,
                 {tables.begin(), tables.end()},
                 interface->hints,

@@ -14,8 +14,6 @@ struct Shader {
   mlir::Location location;
   SpirvWords words;
   abi::VulkanLayout layout;
-  /// The name in the code of each of `layout.fields`.
-  std::vector<std::string> fieldNames;
   /// What a device must have, as Vulkan's structs name it: `shaderInt64`.
   std::vector<std::string> features;
   /// The contents of the last buffer, if `layout.tableBytes` is not 0.

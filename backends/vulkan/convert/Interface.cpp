@@ -28,8 +28,7 @@ RootUse RootUse::of(Value root) {
       llvm::append_range(users, user->getUsers());
     if (std::optional<MemoryAccess> access = MemoryAccess::of(user)) {
       use.cell = access->type;
-      use.atomic |= access->order.has_value();
-      use.written |= use.atomic || isa<StoreOp>(user);
+      use.written |= access->order || isa<StoreOp>(user);
     }
   }
   return use;
@@ -78,13 +77,13 @@ static void addParameters(Interface &interface, KernelOp kernel) {
 
 static void addGeometry(Interface &interface, KernelOp kernel, const TargetTraits &target) {
   KernelFacts facts = KernelFacts::of(kernel);
+  bool isUngrouped = mayRunUngrouped(kernel);
   std::array<bool, 3> readsGrid = {};
   kernel.walk([&](GridDimOp op) { readsGrid[static_cast<size_t>(op.getAxis())] = true; });
   llvm::copy(getLikelyBlock(kernel), interface.layout.block.begin());
   for (int axis = 0; axis < 3; ++axis) {
     StringRef letter = stringifyAxis(static_cast<Axis>(axis));
-    bool guarded =
-        !facts.observesBlock && !kernel.getBlockSize() && interface.layout.block[axis] > 1;
+    bool guarded = isUngrouped && interface.layout.block[axis] > 1;
     if (guarded)
       addField(interface, Kind::Threads, axis, "threads_" + letter);
     if (readsGrid[axis])

@@ -16,7 +16,6 @@ struct RootUse {
   mlir::Type cell;
   /// An atomic load counts, since it becomes an update that changes nothing.
   bool written = false;
-  bool atomic = false;
 
   static RootUse of(mlir::Value root);
   [[nodiscard]] int64_t cellBytes() const { return cell ? sizeOf(cell) : 0; }
@@ -27,6 +26,7 @@ std::string describeFault(TrapOp trap);
 
 struct Interface {
   abi::VulkanLayout layout;
+  /// The name in the code of each of `layout.fields`.
   std::vector<std::string> fieldNames;
   /// The symbols of the argument block and of dynamic shared memory, if the module has them.
   std::string argumentsSymbol, dynamicSharedSymbol;
