@@ -89,11 +89,11 @@ Number select(const Number &condition, const Number &ifTrue, const Number &ifFal
   return {*x.builder, x.builder->createOrFold<SelectOp>(condition.ssa, x.ssa, y.ssa)};
 }
 
-static SmallVector<Value> unwrap(ArrayRef<Number> numbers) {
+SmallVector<Value> unwrap(ArrayRef<Number> numbers) {
   return llvm::map_to_vector(numbers, [](const Number &number) { return number.value(); });
 }
 
-static Numbers wrap(ImplicitLocOpBuilder &b, ValueRange values) {
+Numbers wrap(ImplicitLocOpBuilder &b, ValueRange values) {
   return llvm::map_to_vector<2>(values, [&](Value value) { return Number(b, value); });
 }
 

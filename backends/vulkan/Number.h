@@ -81,6 +81,9 @@ private:
 
 using Numbers = llvm::SmallVector<Number, 2>;
 
+Numbers wrap(mlir::ImplicitLocOpBuilder &b, mlir::ValueRange values);
+llvm::SmallVector<mlir::Value> unwrap(llvm::ArrayRef<Number> numbers);
+
 /// Computes one side. Both give values of the same types.
 Numbers branch(const Number &condition, llvm::function_ref<Numbers()> ifTrue,
                llvm::function_ref<Numbers()> ifFalse);

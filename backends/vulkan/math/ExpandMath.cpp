@@ -117,9 +117,7 @@ public:
   void expand(Operation *op) {
     b.setLoc(op->getLoc());
     b.setInsertionPoint(op);
-    auto operands =
-        llvm::map_to_vector<2>(op->getOperands(), [&](Value value) { return Number(b, value); });
-    Numbers results = expand(op, operands);
+    Numbers results = expand(op, wrap(b, op->getOperands()));
     if (results.empty())
       return;
     for (auto [old, result] : llvm::zip_equal(op->getResults(), results))
@@ -178,7 +176,7 @@ private:
   }
 
   Number call(StringRef name, Formula formula, const Numbers &x) {
-    SmallVector<Value> operands = llvm::map_to_vector(x, [](const Number &n) { return n.value(); });
+    SmallVector<Value> operands = unwrap(x);
     std::string symbol = ("dc_" + name + (x[0].type().isF64() ? "_f64" : "")).str();
     func::FuncOp &function = functions[symbol];
     if (!function)
@@ -191,8 +189,7 @@ private:
     auto function = func::FuncOp::create(body, symbol, body.getFunctionType(parameters, {}));
     function.setPrivate();
     body.setInsertionPointToStart(function.addEntryBlock());
-    Number result = formula(llvm::map_to_vector<2>(
-        function.getArguments(), [&](Value argument) { return Number(body, argument); }));
+    Number result = formula(wrap(body, function.getArguments()));
     func::ReturnOp::create(body, result.value());
     function.setType(body.getFunctionType(parameters, result.type()));
     symbols.insert(function);

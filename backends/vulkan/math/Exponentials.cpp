@@ -1,12 +1,7 @@
 #include "backends/vulkan/math/Functions.h"
 
-#include <numbers>
-
 namespace dcc::vulkan {
 namespace {
-
-using Real = long double;
-constexpr Real kLn2 = std::numbers::ln2_v<Real>;
 
 /// `2^exponent * (1 + excess)`.
 struct Power {

@@ -2,8 +2,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
-#include <numbers>
-
 using namespace mlir;
 
 namespace dcc::vulkan {
@@ -31,7 +29,7 @@ Number copySign(const Number &magnitude, const Number &sign) {
   return ((sign.like(magnitude).bits() & (mask - 1)) | (sign.bits() & mask)).bitcast(sign.type());
 }
 
-Number clamp(const Number &x, long double limit) {
+Number clamp(const Number &x, Real limit) {
   return select(x > limit, limit, select(x < -limit, -limit, x));
 }
 
@@ -60,11 +58,10 @@ Number multiplyHigh(const Number &x, const Number &y) {
 }
 
 /// The lowest power's coefficient comes first.
-static SmallVector<long double> interpolate(long double (*function)(long double), long double low,
-                                            long double high, int count) {
-  SmallVector<long double> nodes, coefficients;
+static SmallVector<Real> interpolate(Real (*function)(Real), Real low, Real high, int count) {
+  SmallVector<Real> nodes, coefficients;
   for (int i = 0; i < count; ++i) {
-    long double angle = std::numbers::pi_v<long double> * (i + 0.5L) / count;
+    Real angle = std::numbers::pi_v<Real> * (i + 0.5L) / count;
     nodes.push_back((low + high - (high - low) * std::cos(angle)) / 2);
     coefficients.push_back(function(nodes.back()));
   }
@@ -78,12 +75,11 @@ static SmallVector<long double> interpolate(long double (*function)(long double)
   return coefficients;
 }
 
-Number approximate(const Number &x, long double (*function)(long double), long double low,
-                   long double high, Terms terms) {
-  SmallVector<long double> coefficients =
+Number approximate(const Number &x, Real (*function)(Real), Real low, Real high, Terms terms) {
+  SmallVector<Real> coefficients =
       interpolate(function, low, high, Format(x).isDouble ? terms.forDouble : terms.forFloat);
   Number sum = coefficients.pop_back_val();
-  for (long double coefficient : llvm::reverse(coefficients))
+  for (Real coefficient : llvm::reverse(coefficients))
     sum = sum * x + coefficient;
   return sum;
 }
@@ -99,9 +95,9 @@ Extended Extended::of(const Number &x) {
   return {high, x - high};
 }
 
-Extended Extended::of(long double constant, const Number &like) {
+Extended Extended::of(Real constant, const Number &like) {
   int shift = Format(like).shortBits - 1 - std::ilogb(constant);
-  long double high = std::ldexp(std::trunc(std::ldexp(constant, shift)), -shift);
+  Real high = std::ldexp(std::trunc(std::ldexp(constant, shift)), -shift);
   return {like.like(high), like.like(constant - high)};
 }
 

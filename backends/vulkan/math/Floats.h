@@ -3,7 +3,13 @@
 
 #include "backends/vulkan/Number.h"
 
+#include <numbers>
+
 namespace dcc::vulkan {
+
+/// The compiler's own numbers, in which constants are worked out.
+using Real = long double;
+inline constexpr Real kLn2 = std::numbers::ln2_v<Real>;
 
 /// The format of a float.
 struct Format {
@@ -24,7 +30,7 @@ Number isNaN(const Number &x);
 Number signBit(const Number &x);
 Number copySign(const Number &magnitude, const Number &sign);
 /// A NaN passes through.
-Number clamp(const Number &x, long double limit);
+Number clamp(const Number &x, Real limit);
 
 /// Between a float and an i32 that holds it exactly.
 Number toInteger(const Number &x);
@@ -36,13 +42,13 @@ Number scale(const Number &x, const Number &exponent);
 /// The high half of the product of two unsigned integers of one width.
 Number multiplyHigh(const Number &x, const Number &y);
 
-/// A polynomial in `x` that meets `function` at the Chebyshev nodes from `low` to `high`, and so is
-/// close to the best of its degree. The coefficients are worked out here, in `long double`.
 struct Terms {
   int forFloat, forDouble;
 };
-Number approximate(const Number &x, long double (*function)(long double), long double low,
-                   long double high, Terms terms);
+
+/// A polynomial in `x` that meets `function` at the Chebyshev nodes from `low` to `high`, and so is
+/// close to the best of its degree.
+Number approximate(const Number &x, Real (*function)(Real), Real low, Real high, Terms terms);
 
 /// A float with half as many bits again: `high + low`, where `high` has only `Format::shortBits`.
 /// So products are exact, whether or not the device fuses them with sums.
@@ -50,7 +56,7 @@ struct Extended {
   Number high, low;
 
   static Extended of(const Number &x);
-  static Extended of(long double constant, const Number &like);
+  static Extended of(Real constant, const Number &like);
   /// `large` is the greater in magnitude, or zero.
   static Extended sum(const Number &large, const Number &small);
 

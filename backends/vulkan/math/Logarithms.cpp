@@ -1,12 +1,8 @@
 #include "backends/vulkan/math/Functions.h"
 
-#include <numbers>
-
 namespace dcc::vulkan {
 namespace {
 
-using Real = long double;
-constexpr Real kLn2 = std::numbers::ln2_v<Real>;
 constexpr Real kSqrt2 = std::numbers::sqrt2_v<Real>;
 
 /// `2^exponent * (1 + f)`, where `1 + f` is between sqrt(1/2) and sqrt(2). Both are floats.

@@ -2,14 +2,11 @@
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
-#include <numbers>
-
 using namespace mlir;
 
 namespace dcc::vulkan {
 namespace {
 
-using Real = long double;
 constexpr Real kHalfPi = std::numbers::pi_v<Real> / 2;
 
 /// Constants are worked out to this many binary places: enough for the largest double.
