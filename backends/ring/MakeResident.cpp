@@ -75,8 +75,8 @@ private:
   static constexpr int64_t kLeave = offsetof(RingCounters, leave);
 
   Value field(int64_t offset) { return offsetBy(b, control, offset); }
-  Value narrow(Value position) { return arith::TruncIOp::create(b, b.getI32Type(), position); }
-  Value widen(Value count) { return arith::ExtUIOp::create(b, b.getI64Type(), count); }
+  Value narrow(Value position) { return b.resize(position, 32); }
+  Value widen(Value count) { return b.resize(count, 64); }
   Value isSet(Value bits) { return b.compare(Predicate::ne, bits, 0); }
   Value has(abi::RingStatus bits) { return isSet(b.bitAnd(b.read(status), bits)); }
 
@@ -150,8 +150,7 @@ private:
     openWindow(kIncomingWindow, taken, count);
     openWindow(kOutgoingWindow, given, room);
     StoreOp::create(b, b.i32(0), field(kStatus));
-    StoreOp::create(b, arith::ExtUIOp::create(b, b.getI32Type(), b.read(proceeds)),
-                    field(kProceeds));
+    StoreOp::create(b, b.resize(b.read(proceeds), 32), field(kProceeds));
   }
 
   void openWindow(int64_t window, Variable position, Variable count) {

@@ -30,16 +30,11 @@ inline mlir::Type getWordType(mlir::Type type) {
 }
 
 inline mlir::Value toWord(SyncBuilder &b, mlir::Value number) {
-  mlir::Type bits = b.getIntegerType(number.getType().getIntOrFloatBitWidth());
-  number = b.createOrFold<mlir::arith::BitcastOp>(bits, number);
-  return bits == getWordType(bits) ? number
-                                   : mlir::arith::ExtUIOp::create(b, getWordType(bits), number);
+  return b.resize(b.toBits(number), getWordType(number.getType()).getIntOrFloatBitWidth());
 }
 
 inline mlir::Value fromWord(SyncBuilder &b, mlir::Type type, mlir::Value word) {
-  if (mlir::Type bits = b.getIntegerType(type.getIntOrFloatBitWidth()); bits != word.getType())
-    word = mlir::arith::TruncIOp::create(b, bits, word);
-  return b.createOrFold<mlir::arith::BitcastOp>(type, word);
+  return b.createOrFold<mlir::arith::BitcastOp>(type, b.resize(word, type.getIntOrFloatBitWidth()));
 }
 
 inline mlir::Value appendParameter(KernelOp kernel, llvm::StringRef name, mlir::Type type) {

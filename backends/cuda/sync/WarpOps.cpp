@@ -2,6 +2,7 @@
 #include "backends/common/Combine.h"
 #include "backends/common/ThreadBuilder.h"
 #include "backends/cuda/dialect/Ops.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
@@ -72,11 +73,7 @@ private:
   }
 
   Value resize(Value value, Type type) {
-    if (value.getType() == type)
-      return value;
-    if (value.getType().getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth())
-      return arith::ExtUIOp::create(*this, type, value);
-    return arith::TruncIOp::create(*this, type, value);
+    return convertScalarToDtype(*this, getLoc(), value, type, /*isUnsignedCast=*/true);
   }
 
   Value mask;

@@ -78,11 +78,9 @@ private:
 
 Value differs(SyncBuilder &b, Value lhs, Value rhs) {
   if (isa<PointerType>(lhs.getType()))
-    return b.compare(Predicate::ne, DistanceOp::create(b, lhs, rhs),
-                     arith::ConstantIntOp::create(b, 0, 64));
-  Type bits = b.getIntegerType(lhs.getType().getIntOrFloatBitWidth());
-  Value lhsBits = b.createOrFold<arith::BitcastOp>(bits, lhs);
-  return b.compare(Predicate::ne, lhsBits, b.createOrFold<arith::BitcastOp>(bits, rhs));
+    return b.compare(Predicate::ne, DistanceOp::create(b, lhs, rhs), 0);
+  Value lhsBits = b.toBits(lhs);
+  return b.compare(Predicate::ne, lhsBits, b.toBits(rhs));
 }
 
 struct BoundSpinsPass final : impl::BoundSpinsPassBase<BoundSpinsPass> {

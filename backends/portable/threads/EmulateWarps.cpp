@@ -24,37 +24,25 @@ public:
       : words(top.sharedWords(name, wide ? 2 * count : count)), count(count) {}
 
   void store(SyncBuilder &b, Value cell, Value value) const {
-    unsigned bits = value.getType().getIntOrFloatBitWidth();
-    Value whole = b.createOrFold<arith::BitcastOp>(b.getIntegerType(bits), value);
-    StoreOp::create(b, resize(b, whole, kWordBits), b.wordAt(words, cell));
+    Value whole = b.toBits(value);
+    StoreOp::create(b, b.resize(whole, kWordBits), b.wordAt(words, cell));
     if (!isWide(value.getType()))
       return;
-    Value high = resize(b, b.shiftRight(whole, getWordShift(b)), kWordBits);
+    Value high = b.resize(b.shiftRight(whole, kWordBits), kWordBits);
     StoreOp::create(b, high, getHighWord(b, cell));
   }
 
   Value load(SyncBuilder &b, Value cell, Type type) const {
     unsigned bits = type.getIntOrFloatBitWidth();
-    Value whole = resize(b, b.loadWord(b.wordAt(words, cell)), bits);
+    Value whole = b.resize(b.loadWord(b.wordAt(words, cell)), bits);
     if (isWide(type)) {
-      Value high = resize(b, b.loadWord(getHighWord(b, cell)), bits);
-      whole = b.bitOr(whole, b.shiftLeft(high, getWordShift(b)));
+      Value high = b.resize(b.loadWord(getHighWord(b, cell)), bits);
+      whole = b.bitOr(whole, b.shiftLeft(high, kWordBits));
     }
     return b.createOrFold<arith::BitcastOp>(type, whole);
   }
 
 private:
-  static Value resize(SyncBuilder &b, Value integer, unsigned bits) {
-    unsigned from = integer.getType().getIntOrFloatBitWidth();
-    if (from < bits)
-      return arith::ExtUIOp::create(b, b.getIntegerType(bits), integer);
-    return from == bits ? integer : arith::TruncIOp::create(b, b.getIntegerType(bits), integer);
-  }
-
-  static Value getWordShift(SyncBuilder &b) {
-    return arith::ConstantIntOp::create(b, kWordBits, 64);
-  }
-
   Value getHighWord(SyncBuilder &b, Value cell) const {
     return b.wordAt(words, b.add(cell, count));
   }

@@ -1,4 +1,5 @@
 #include "backends/portable/threads/SyncBuilder.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace mlir;
 
@@ -21,6 +22,16 @@ SyncBuilder SyncBuilder::after(Operation *op) {
 Value SyncBuilder::negate(Value condition) { return bitXor(condition, boolean(true)); }
 
 Value SyncBuilder::both(Value first, Value second) { return select(first, second, boolean(false)); }
+
+Value SyncBuilder::toBits(Value number) {
+  return createOrFold<arith::BitcastOp>(getIntegerType(number.getType().getIntOrFloatBitWidth()),
+                                        number);
+}
+
+Value SyncBuilder::resize(Value integer, unsigned bits) {
+  return convertScalarToDtype(*this, getLoc(), integer, getIntegerType(bits),
+                              /*isUnsignedCast=*/true);
+}
 
 Variable SyncBuilder::declare(Type type) {
   return {LocalOp::create(*this, sizeOf(type), sizeOf(type), StringAttr()), type};

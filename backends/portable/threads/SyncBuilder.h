@@ -21,6 +21,10 @@ struct SyncBuilder : ThreadBuilder {
   Value negate(Value condition);
   /// As `&&`: `second` may be poison where `first` is false.
   Value both(Value first, Value second);
+  /// The integer with the same bits.
+  Value toBits(Value number);
+  /// Truncates an integer, or extends it with zeros.
+  Value resize(Value integer, unsigned bits);
 
   Variable declare(mlir::Type type);
   Variable declare(Value initial);
