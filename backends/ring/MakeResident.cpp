@@ -1,9 +1,7 @@
+#include "backends/ring/CleanUp.h"
 #include "backends/ring/Passes.h"
 #include "backends/ring/RingBuilder.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Pass/PassManager.h"
-#include "passes/Passes.h"
-#include "passes/Pipeline.h"
 #include "passes/analysis/Address.h"
 
 using namespace mlir;
@@ -189,13 +187,6 @@ private:
 };
 
 struct MakeResidentPass final : impl::MakeResidentPassBase<MakeResidentPass> {
-  static OpPassManager createCleanUp() {
-    OpPassManager pm(KernelOp::getOperationName());
-    pm.addPass(createPromoteLocalsPass());
-    addCleanUpPasses(pm);
-    return pm;
-  }
-
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
     createCleanUp().getDependentDialects(registry);

@@ -1,13 +1,10 @@
-#include "backends/portable/Passes.h"
 #include "backends/portable/threads/Resumable.h"
+#include "backends/ring/CleanUp.h"
 #include "backends/ring/Frame.h"
 #include "backends/ring/Passes.h"
 #include "backends/ring/Retries.h"
 #include "backends/ring/SafeTrips.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Pass/PassManager.h"
-#include "passes/Passes.h"
-#include "passes/Pipeline.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/SanitizerMarks.h"
 
@@ -257,17 +254,7 @@ struct MakeStepPass final : impl::MakeStepPassBase<MakeStepPass> {
 
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
-    for (bool flattens : {false, true})
-      createCleanUp(flattens).getDependentDialects(registry);
-  }
-
-  static OpPassManager createCleanUp(bool flattens) {
-    OpPassManager pm(KernelOp::getOperationName());
-    if (flattens)
-      pm.addPass(portable::createFlattenPointersPass({.wideOffsets = true}));
-    pm.addPass(createPromoteLocalsPass());
-    addCleanUpPasses(pm);
-    return pm;
+    createCleanUp(/*flattens=*/true).getDependentDialects(registry);
   }
 
   LogicalResult cleanUp(bool flattens) {
