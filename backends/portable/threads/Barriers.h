@@ -21,4 +21,20 @@ inline bool isSourceBarrier(mlir::Operation *op) {
   return isBarrier(op) && !isCatchUp(op) && !isRejoin(op);
 }
 
+inline constexpr int32_t kWholeBlock = 1 << 30;
+
+/// A barrier waits for a run of this many threads, in the order of their ranks. Named barriers are
+/// reached by whole warps, and count as a warp's.
+inline int32_t getGroupSize(mlir::Operation *barrier) {
+  if (auto tile = llvm::dyn_cast<TileBarrierOp>(barrier))
+    return static_cast<int32_t>(tile.getThreads());
+  auto scoped = llvm::dyn_cast<BarrierOp>(barrier);
+  return !scoped || scoped.getScope() == Scope::Warp ? kWarpSize : kWholeBlock;
+}
+
+/// Whether letting groups of one size go on in different rounds can divide a group of another.
+inline bool splits(int32_t released, int32_t group) {
+  return released != kWholeBlock && released % group != 0;
+}
+
 } // namespace dcc::portable

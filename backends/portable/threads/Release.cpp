@@ -1,7 +1,7 @@
 #include "backends/portable/threads/Release.h"
 #include "backends/portable/threads/Barriers.h"
-#include "backends/portable/threads/StateMachine.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 

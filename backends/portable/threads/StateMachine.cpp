@@ -6,14 +6,6 @@
 using namespace mlir;
 
 namespace dcc::portable {
-
-int32_t getGroupSize(Operation *barrier) {
-  if (auto tile = dyn_cast<TileBarrierOp>(barrier))
-    return static_cast<int32_t>(tile.getThreads());
-  auto scoped = dyn_cast<BarrierOp>(barrier);
-  return !scoped || scoped.getScope() == Scope::Warp ? kWarpSize : kWholeBlock;
-}
-
 namespace {
 
 /// In each round, a thread enters the kernel at the top and skips its way to the barrier where it
