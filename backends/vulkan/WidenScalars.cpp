@@ -1,3 +1,4 @@
+#include "backends/portable/Signs.h"
 #include "backends/vulkan/Passes.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -12,16 +13,6 @@ namespace dcc::vulkan {
 namespace {
 
 bool isNarrow(Type type) { return type.isInteger(8) || type.isInteger(16) || type.isF16(); }
-
-bool readsSigns(Operation *op) {
-  using namespace arith;
-  if (auto comparison = dyn_cast<CmpIOp>(op))
-    return llvm::is_contained(
-        {CmpIPredicate::slt, CmpIPredicate::sle, CmpIPredicate::sgt, CmpIPredicate::sge},
-        comparison.getPredicate());
-  return isa<ExtSIOp, SIToFPOp, DivSIOp, RemSIOp, CeilDivSIOp, FloorDivSIOp, ShRSIOp, MinSIOp,
-             MaxSIOp, math::AbsIOp>(op);
-}
 
 /// Whether the result's high bits are zero, given that those of the operands are.
 bool keepsHighBitsClear(Operation *op) {
@@ -74,7 +65,7 @@ private:
       // Nothing is folded here, since the ops that define `x` are not yet valid again.
       if (width != 0 && isa<StoreOp>(op)) {
         operand.set(arith::TruncIOp::create(b, b.getIntegerType(width), x));
-      } else if (width != 0 && readsSigns(op)) {
+      } else if (width != 0 && portable::readsSigns(op)) {
         Value spare = arith::ConstantIntOp::create(b, 32 - width, 32);
         operand.set(arith::ShRSIOp::create(b, arith::ShLIOp::create(b, x, spare), spare));
       }

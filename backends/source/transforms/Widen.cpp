@@ -1,3 +1,4 @@
+#include "backends/portable/Signs.h"
 #include "backends/source/Passes.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -12,6 +13,8 @@ namespace dcc::source {
 
 namespace {
 
+using portable::readsSigns;
+
 bool isNarrow(Type type) { return type.isIntOrFloat() && type.getIntOrFloatBitWidth() < 32; }
 
 /// Whether C has the op at any width, or needs to change nothing for it.
@@ -22,13 +25,6 @@ bool isNative(Operation *op) {
     return !op->getResult(0).getType().isF16();
   return !isa<ArithDialect, math::MathDialect>(op->getDialect()) ||
          isa<ConstantOp, SelectOp, BitcastOp, ExtSIOp, ExtUIOp, TruncIOp, ExtFOp, TruncFOp>(op);
-}
-
-bool readsSigned(Operation *op) {
-  if (auto compare = dyn_cast<CmpIOp>(op))
-    return stringifyCmpIPredicate(compare.getPredicate()).starts_with("s");
-  return isa<DivSIOp, RemSIOp, ShRSIOp, MinSIOp, MaxSIOp, SIToFPOp, MulSIExtendedOp, math::AbsIOp>(
-      op);
 }
 
 Value extend(ImplicitLocOpBuilder &b, Value value, bool isSigned, unsigned bits) {
@@ -51,8 +47,8 @@ void splitProduct(ImplicitLocOpBuilder &b, Operation *op) {
   unsigned bits = lhs.getType().getIntOrFloatBitWidth();
   if (bits >= 64)
     return;
-  Value wideLhs = extend(b, lhs, readsSigned(op), 64);
-  Value product = MulIOp::create(b, wideLhs, extend(b, rhs, readsSigned(op), 64));
+  Value wideLhs = extend(b, lhs, readsSigns(op), 64);
+  Value product = MulIOp::create(b, wideLhs, extend(b, rhs, readsSigns(op), 64));
   replaceWithTruncated(b, op->getResult(1),
                        ShRUIOp::create(b, product, ConstantIntOp::create(b, bits, 64)));
   op->erase();
@@ -62,7 +58,7 @@ void widen(ImplicitLocOpBuilder &b, Operation *op) {
   Type type = op->getResult(0).getType();
   SmallVector<Value> operands;
   for (Value operand : op->getOperands())
-    operands.push_back(isNarrow(operand.getType()) ? extend(b, operand, readsSigned(op), 32)
+    operands.push_back(isNarrow(operand.getType()) ? extend(b, operand, readsSigns(op), 32)
                                                    : operand);
   if (isa<CmpIOp, CmpFOp>(op) || !isNarrow(type))
     return op->setOperands(operands);
