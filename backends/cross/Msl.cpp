@@ -128,19 +128,17 @@ private:
   bool fences = false;
 };
 
-int64_t getVolume(const std::array<int64_t, 3> &block) { return block[0] * block[1] * block[2]; }
-
 /// A kernel that tests each thread against the size of the launch runs in any block.
 LogicalResult fitBlock(const vulkan::Shader &shader, Entry &entry, int64_t limit) {
   bool takesAnyBlock = llvm::any_of(shader.layout.fields, [](const abi::VulkanField &field) {
     return field.kind == abi::VulkanField::Kind::Threads;
   });
-  while (takesAnyBlock && getVolume(entry.block) > limit)
+  while (takesAnyBlock && llvm::product_of(entry.block) > limit)
     *llvm::max_element(entry.block) /= 2;
-  if (getVolume(entry.block) <= limit)
+  if (llvm::product_of(entry.block) <= limit)
     return success();
   InFlightDiagnostic error = emitError(shader.location);
-  error << "kernel '" << shader.name << "' has blocks of " << getVolume(entry.block)
+  error << "kernel '" << shader.name << "' has blocks of " << llvm::product_of(entry.block)
         << " threads, but its dc::" << kMaxThreads << " tells " << kTarget << " to allow " << limit;
   error.attachNote() << "declare a smaller dc::block_size";
   return error;

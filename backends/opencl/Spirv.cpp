@@ -10,6 +10,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -79,10 +80,9 @@ static std::unique_ptr<Module> runClang(StringRef source, LLVMContext &context, 
 template <class T>
 static SmallVector<T *> listAll(Function &function, function_ref<bool(T *)> test) {
   SmallVector<T *> found;
-  for (BasicBlock &block : function)
-    for (Instruction &instruction : block)
-      if (auto *each = dyn_cast<T>(&instruction); each && test(each))
-        found.push_back(each);
+  for (Instruction &instruction : instructions(function))
+    if (auto *each = dyn_cast<T>(&instruction); each && test(each))
+      found.push_back(each);
   return found;
 }
 

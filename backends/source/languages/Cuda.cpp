@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "passes/analysis/KernelFacts.h"
+#include "runtime/abi/cuda_abi.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -15,9 +16,8 @@ namespace {
 
 using Translated = std::optional<Expression>;
 
-/// Every GPU takes this many bytes of parameters, and of shared arrays with a fixed size.
+/// Every GPU takes this many bytes of parameters.
 constexpr int64_t kMaxParameterBytes = 32764;
-constexpr int64_t kMaxStaticSharedBytes = 48 << 10;
 
 constexpr StringLiteral kSpecialRegister = R"(int $name() {
   int value;
@@ -76,7 +76,8 @@ void checkLimits(Translation &kernel) {
     kernel.refuse(kernel.kernel, "room for " + Twine(bytes) +
                                      " bytes of parameters; the limit is " +
                                      Twine(kMaxParameterBytes));
-  if (int64_t shared = KernelFacts::of(kernel.kernel).sharedBytes; shared > kMaxStaticSharedBytes)
+  if (int64_t shared = KernelFacts::of(kernel.kernel).sharedBytes;
+      shared > abi::kCudaUsualSharedBytes)
     kernel.refuse(kernel.kernel, "room for " + Twine(shared) +
                                      " bytes of shared arrays; beyond 48 KiB, use dynamic_shared");
 }

@@ -26,7 +26,7 @@ void addFence(OpBuilder &builder, Location loc, Scope scope) {
 }
 
 void surroundWithFences(Operation *access, Order order) {
-  Scope scope = access->getAttrOfType<ScopeAttr>("scope").getValue();
+  Scope scope = *getAtomicScope(access);
   OpBuilder builder(access);
   if (order != Order::Acquire)
     addFence(builder, access->getLoc(), scope);
