@@ -1,6 +1,7 @@
 #include "runtime/Device.h"
 
 #include "runtime/LaunchGroup.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 #include <cstring>
@@ -57,7 +58,7 @@ static Result<LaunchRequest> withLocalArrays(LaunchRequest request, const Kernel
       continue;
     int32_t count = 0;
     std::memcpy(&count, arguments[i].data, sizeof count);
-    bytes += (count * parameter.localElementBytes + kAlignment - 1) / kAlignment * kAlignment;
+    bytes += divideUp(count * parameter.localElementBytes, kAlignment) * kAlignment;
     if (count < 1 || bytes > INT32_MAX)
       return Error{ErrorCode::Usage,
                    concat("'", parameter.name, "' cannot have ", count, " elements")};

@@ -17,7 +17,7 @@ static Result<Extent> toExtent(const std::vector<int64_t> &sizes, std::string_vi
 }
 
 /// As a double, which cannot overflow and is exact below each limit.
-static double volumeOf(const Extent &extent) {
+static double wideVolumeOf(const Extent &extent) {
   return static_cast<double>(extent[0]) * static_cast<double>(extent[1]) *
          static_cast<double>(extent[2]);
 }
@@ -47,7 +47,7 @@ static Result<Extent> chooseBlock(const Kernel &kernel, const LaunchRequest &req
 static Status checkBlock(const Extent &block) {
   if (std::ranges::min(block) < 1)
     return Error{ErrorCode::Usage, concat("a block of ", join(block, "x"), " has no threads")};
-  if (volumeOf(block) > kMaxThreadsPerBlock)
+  if (wideVolumeOf(block) > kMaxThreadsPerBlock)
     return Error{ErrorCode::LimitExceeded,
                  concat("a block of ", join(block, "x"), " threads is too large: the limit is ",
                         kMaxThreadsPerBlock, " threads in a block")};
@@ -66,7 +66,7 @@ static Result<Extent> coverWithBlocks(const Extent &threads, const Extent &block
     if (grid[axis] > abi::kMaxThreadsPerAxis / block[axis])
       return tooLarge(abi::kMaxThreadsPerAxis, " along an axis");
   }
-  if (volumeOf(grid) * volumeOf(block) > static_cast<double>(kMaxThreadsPerLaunch))
+  if (wideVolumeOf(grid) * wideVolumeOf(block) > static_cast<double>(kMaxThreadsPerLaunch))
     return tooLarge(kMaxThreadsPerLaunch, " in all");
   return grid;
 }
@@ -75,16 +75,16 @@ static Result<Extent> coverWithBlocks(const Extent &threads, const Extent &block
 static Status checkCapacity(const Kernel &kernel, const Extent &block, const Extent &grid) {
   auto capacity = static_cast<double>(kernel.barrierCapacity);
   bool spansGrid = std::max(kernel.barrierScope, kernel.widestBarrier) >= Scope::Grid;
-  double inLaunch = volumeOf(block) * volumeOf(grid);
-  if (capacity == 0 || capacity == volumeOf(block) || (spansGrid && capacity == inLaunch) ||
+  double inLaunch = wideVolumeOf(block) * wideVolumeOf(grid);
+  if (capacity == 0 || capacity == wideVolumeOf(block) || (spansGrid && capacity == inLaunch) ||
       (kernel.barrierScope == Scope::Warp && capacity == kWarpThreads &&
-       capacity < volumeOf(block)))
+       capacity < wideVolumeOf(block)))
     return {};
   return Error{ErrorCode::LimitExceeded,
                concat("kernel '", kernel.name, "' has a barrier capacity of ",
                       kernel.barrierCapacity, " threads, but ",
                       spansGrid ? "the launch" : "a block", " has ",
-                      static_cast<int64_t>(spansGrid ? inLaunch : volumeOf(block))),
+                      static_cast<int64_t>(spansGrid ? inLaunch : wideVolumeOf(block))),
                concat("change ", spansGrid ? "--threads" : "--block", " or dc::barrier_capacity")};
 }
 

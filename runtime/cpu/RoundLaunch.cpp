@@ -2,14 +2,13 @@
 #include "runtime/cpu/CpuLaunch.h"
 #include "runtime/cpu/Host.h"
 #include "runtime/cpu/Waits.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 #include <thread>
 
 namespace dcc::runtime {
 namespace {
-
-int64_t volumeOf(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
 
 /// A block of one thread would cost a frame and a call for each.
 Geometry groupThreads(Geometry geometry) {

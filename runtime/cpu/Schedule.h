@@ -2,6 +2,7 @@
 
 #include "runtime/Geometry.h"
 #include "runtime/abi/cpu_abi.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 
@@ -45,8 +46,6 @@ public:
 private:
   /// Enough to even out uneven work, and few enough that taking one costs nothing.
   static constexpr int64_t kChunksPerWorker = 16;
-
-  static int64_t divideUp(int64_t value, int64_t by) { return (value + by - 1) / by; }
 
   Extent items;
   int64_t grain;

@@ -2,7 +2,7 @@
 
 #include "runtime/abi/cuda_abi.h"
 #include "runtime/cuda/ImageChoice.h"
-#include "runtime/support/GuardedMemory.h"
+#include "runtime/support/Rounding.h"
 
 #include <bit>
 

@@ -1,5 +1,7 @@
 #include "runtime/cuda/Grid.h"
 
+#include "runtime/support/Rounding.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -8,7 +10,6 @@ namespace dcc::runtime::cuda {
 Extent chooseBlock(const Kernel &kernel, const Extent &threads, int maxThreads,
                    const Extent &maxBlock) {
   constexpr unsigned kGoodThreads = 256;
-  constexpr int64_t kWarpThreads = 32;
   int64_t budget = std::bit_floor(std::min<unsigned>(maxThreads, kGoodThreads));
   Extent block = {1, 1, 1};
   auto widen = [&](size_t axis, int64_t most) {
@@ -28,7 +29,7 @@ Extent chooseBlock(const Kernel &kernel, const Extent &threads, int maxThreads,
 Extent coverWith(const Extent &block, const Extent &threads) {
   Extent grid;
   for (size_t axis = 0; axis < grid.size(); ++axis)
-    grid[axis] = (threads[axis] + block[axis] - 1) / block[axis];
+    grid[axis] = divideUp(threads[axis], block[axis]);
   return grid;
 }
 

@@ -5,8 +5,6 @@
 
 namespace dcc::runtime::cuda {
 
-inline int64_t volumeOf(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
-
 /// Whether the kernel's code ignores threads beyond the launch, and so runs in any block.
 inline bool mayRegroup(const Kernel &kernel) {
   return !kernel.declaredBlock && !kernel.observesBlock;

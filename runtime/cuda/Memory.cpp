@@ -1,6 +1,6 @@
 #include "runtime/cuda/Memory.h"
 
-#include "runtime/support/GuardedMemory.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 

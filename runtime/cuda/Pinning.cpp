@@ -1,6 +1,7 @@
 #include "runtime/cuda/Pinning.h"
 
 #include "runtime/support/GuardedMemory.h"
+#include "runtime/support/Rounding.h"
 
 #include <mutex>
 

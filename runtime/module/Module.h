@@ -15,6 +15,8 @@ namespace dcc::runtime {
 /// A size along x, y and z.
 using Extent = std::array<int64_t, 3>;
 
+inline int64_t volumeOf(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
+
 struct Parameter {
   std::string name;
   /// Of the value, or of the span's elements.

@@ -3,6 +3,7 @@
 #include "runtime/abi/opencl_abi.h"
 #include "runtime/opencl/Buffers.h"
 #include "runtime/opencl/Ranges.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 #include <chrono>
@@ -17,7 +18,7 @@ int64_t sizeDynamicShared(const Entry &entry, const Geometry &geometry) {
   if (entry[abi::kOpenClTakesDynamicShared] == 0)
     return 0;
   int64_t bytes = std::clamp<int64_t>(geometry.dynamicSharedBytes, 1, INT64_MAX / 2);
-  return (bytes + kLocalGranule - 1) / kLocalGranule * kLocalGranule;
+  return divideUp(bytes, kLocalGranule) * kLocalGranule;
 }
 
 /// A CPU driver keeps the arrays of a whole work-group on one stack.
@@ -29,13 +30,13 @@ int64_t limitByStack(const DeviceInfo &device, const Entry &entry, int64_t threa
 
 bool isWithinLimits(const DeviceInfo &device, const Extent &block) {
   return std::ranges::equal(block, device.maxBlock, std::less_equal()) &&
-         block[0] * block[1] * block[2] <= device.maxBlockThreads;
+         volumeOf(block) <= device.maxBlockThreads;
 }
 
 /// Threads can wait only for those of their own work-group, so they all go in one if they fit.
 Geometry gatherWaiting(const DeviceInfo &device, const Entry &entry, Geometry geometry) {
   Extent threads = geometry.threads();
-  int64_t count = threads[0] * threads[1] * threads[2];
+  int64_t count = volumeOf(threads);
   if (geometry.ungrouped && entry[abi::kOpenClSynchronizes] != 0 && count > 0 &&
       count <= kMaxThreadsPerBlock && isWithinLimits(device, threads)) {
     std::swap(geometry.block, geometry.grid);

@@ -10,7 +10,7 @@ Checker::Checker(const Table &table, abi::Link &link, const runtime::Kernel &ker
                  const runtime::Geometry &geometry)
     : table(table), link(link), kernel(kernel), geometry(geometry),
       states(reinterpret_cast<int64_t *>(&link + 1), table.roots),
-      groupThreads(table.groupsAreBlocks ? geometry.block[0] * geometry.block[1] * geometry.block[2]
+      groupThreads(table.groupsAreBlocks ? runtime::volumeOf(geometry.block)
                                          : geometry.threads()[0]),
       usages(table.roots), spans(table.roots), order(groupThreads), barriers(table, order, blocks),
       wording(table, kernel, geometry) {

@@ -46,7 +46,7 @@ std::string Wording::nameThread(Thread thread) const {
   };
   if (!table.groupsAreBlocks)
     return "thread " + spell(split(thread, threads));
-  uint64_t blockThreads = geometry.block[0] * geometry.block[1] * geometry.block[2];
+  uint64_t blockThreads = runtime::volumeOf(geometry.block);
   Extent block = split(thread / blockThreads, geometry.grid);
   Extent within = split(thread % blockThreads, geometry.block);
   Extent id;

@@ -1,5 +1,7 @@
 #include "runtime/support/GuardedMemory.h"
 
+#include "runtime/support/Rounding.h"
+
 #include <cerrno>
 #include <cstdint>
 #include <sys/mman.h>

@@ -10,10 +10,6 @@ namespace dcc {
 
 inline constexpr size_t kPageBytes = 4096;
 
-constexpr size_t roundUp(size_t value, size_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
-
 /// Zeroed pages that come on demand, between two ranges that fault on any access.
 class GuardedMemory {
 public:

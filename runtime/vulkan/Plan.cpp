@@ -1,6 +1,7 @@
 #include "runtime/vulkan/Plan.h"
 
 #include "runtime/Regions.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 #include <cstring>
@@ -14,14 +15,10 @@ using Kind = abi::VulkanField::Kind;
 constexpr uint64_t kMaxRange = INT32_MAX;
 constexpr int64_t kMaxDispatches = 1 << 20;
 
-int64_t divideUp(int64_t count, int64_t unit) { return (count + unit - 1) / unit; }
-
 /// To whole cells, and at least one: a binding cannot be empty.
 uint64_t pad(uint64_t bytes, uint64_t cell) {
   return std::max<int64_t>(divideUp(bytes, cell), 1) * cell;
 }
-
-int64_t volumeOf(const Extent &extent) { return extent[0] * extent[1] * extent[2]; }
 
 class Planner {
 public:

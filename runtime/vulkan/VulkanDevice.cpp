@@ -2,7 +2,7 @@
 
 #include "runtime/ThreadStream.h"
 #include "runtime/abi/vulkan_foreign_abi.h"
-#include "runtime/support/GuardedMemory.h"
+#include "runtime/support/Rounding.h"
 #include "runtime/vulkan/Buffer.h"
 #include "runtime/vulkan/Code.h"
 #include "runtime/vulkan/Plan.h"

@@ -1,7 +1,10 @@
 #include "tools/embed/Types.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace dcc::embed {
 
@@ -50,10 +53,6 @@ std::string TypeWriter::declareField(const DataType &type, const std::string &na
   return concat(isStruct ? "struct " : "", nameOf(type, use), " ", name);
 }
 
-static int64_t roundUp(int64_t value, int64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
-
 /// Whether a compiler would not align the fields as they are.
 static bool isPacked(const DataType &type) {
   return std::ranges::any_of(type.fields, [&](const Field &field) {
@@ -76,7 +75,7 @@ std::string TypeWriter::defineStruct(const DataType &type, const std::string &us
   int64_t end = 0, alignment = 1;
   // Bit-fields, and what a union has beyond its first member, are bytes with no meaning here.
   auto padTo = [&](int64_t offset, int64_t naturalAlignment) {
-    if (offset > roundUp(end, packs ? 1 : naturalAlignment))
+    if (std::cmp_greater(offset, llvm::alignTo(end, packs ? 1 : naturalAlignment)))
       body += concat("  unsigned char dc_hidden_", end, "[", offset - end, "];\n");
   };
   std::vector<Field> fields = type.fields;

@@ -199,7 +199,7 @@ private:
       block[axis] = shader.get_execution_mode_argument(spv::ExecutionModeLocalSize, axis);
       result.kernel.readsAxis[axis] = axis == 0 || block[axis] > 1;
     }
-    if (std::ranges::max(block) > 1024 || block[0] * block[1] * block[2] > 1024 ||
+    if (std::ranges::max(block) > 1024 || runtime::volumeOf(block) > 1024 ||
         std::ranges::min(block) < 1)
       return source.refuse(entry, "[numthreads] takes from 1 to 1024 threads in all");
     result.kernel.observesBlock = true;

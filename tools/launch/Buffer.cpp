@@ -1,5 +1,7 @@
 #include "tools/launch/Buffer.h"
 
+#include "runtime/support/Rounding.h"
+
 #include <algorithm>
 
 namespace dcc::launch {

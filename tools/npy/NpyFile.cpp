@@ -1,6 +1,7 @@
 #include "tools/npy/NpyFile.h"
 
 #include "runtime/support/GuardedMemory.h"
+#include "runtime/support/Rounding.h"
 
 #include <algorithm>
 #include <cstring>
