@@ -1,5 +1,7 @@
 #include "runtime/cuda/Api.h"
 
+#include "runtime/support/Symbols.h"
+
 #include <dlfcn.h>
 
 namespace dcc::runtime::cuda {
@@ -85,17 +87,12 @@ static std::string spellVersion(int version) {
 
 /// Returns the first symbol that `library` lacks, or null.
 static const char *resolveEntryPoints(void *library) {
-  const char *missing = nullptr;
-  auto resolve = [&](auto &function, const char *symbol) {
-    function =
-        reinterpret_cast<std::remove_reference_t<decltype(function)>>(dlsym(library, symbol));
-    if (!function && !missing)
-      missing = symbol;
-  };
-#define DCC_RESOLVE(name, suffix, ...) resolve(table().name.unchecked, #name #suffix);
+#define DCC_RESOLVE(name, suffix, ...)                                                             \
+  if (!findSymbol(library, #name #suffix, table().name.unchecked))                                 \
+    return #name #suffix;
   DCC_CUDA_ENTRY_POINTS(DCC_RESOLVE)
 #undef DCC_RESOLVE
-  return missing;
+  return nullptr;
 }
 
 static Status openLibrary() {

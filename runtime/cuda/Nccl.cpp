@@ -1,6 +1,7 @@
 #include "runtime/cuda/Nccl.h"
 
 #include "runtime/cuda/CudaDevice.h"
+#include "runtime/support/Symbols.h"
 
 #include <dlfcn.h>
 
@@ -25,11 +26,8 @@ Result<Library> openLibrary() {
   // It is never closed: NCCL keeps threads of its own.
   void *handle = dlopen("libnccl.so.2", RTLD_NOW | RTLD_LOCAL);
   Library library;
-  auto resolve = [&](auto &function, const char *symbol) {
-    function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(dlsym(handle, symbol));
-    return function != nullptr;
-  };
-#define DCC_RESOLVE(name, ...) &&resolve(library.name, #name)
+
+#define DCC_RESOLVE(name, ...) &&findSymbol(handle, #name, library.name)
   if (handle DCC_NCCL_ENTRY_POINTS(DCC_RESOLVE) DCC_RESOLVE(ncclGetErrorString))
     return library;
 #undef DCC_RESOLVE

@@ -1,6 +1,7 @@
 #include "runtime/opencl/Api.h"
 
 #include "runtime/opencl/Isolation.h"
+#include "runtime/support/Symbols.h"
 
 #include <cstdlib>
 #include <dlfcn.h>
@@ -23,15 +24,12 @@ static Status openLoader() {
   if (!loader)
     return Error{ErrorCode::Unsupported, concat("there is no OpenCL here: ", dlerror()),
                  "install an ICD loader and a driver, such as Debian's pocl-opencl-icd"};
-#define DCC_FIND(name)                                                                             \
-  (entryPoints.name = reinterpret_cast<decltype(&::name)>(dlsym(loader, #name)))
 #define DCC_REQUIRE(name)                                                                          \
-  if (DCC_FIND(name); !entryPoints.name)                                                           \
+  if (!findSymbol(loader, #name, entryPoints.name))                                                \
     return Error{ErrorCode::Unsupported, concat(kLoader, " has no " #name)};
   DCC_OPENCL_ENTRY_POINTS(DCC_REQUIRE)
-  DCC_FIND(clCreateProgramWithIL);
 #undef DCC_REQUIRE
-#undef DCC_FIND
+  findSymbol(loader, "clCreateProgramWithIL", entryPoints.clCreateProgramWithIL);
   return {};
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/vulkan/Api.h"
 
+#include "runtime/support/Symbols.h"
+
 #include <dlfcn.h>
 
 namespace dcc::runtime::vulkan {
@@ -37,16 +39,12 @@ Status check(VkResult result, std::string_view call) {
 
 /// Returns the first symbol that `library` lacks, or null.
 static const char *resolveEntryPoints(void *library) {
-  const char *missing = nullptr;
-  auto resolve = [&](auto &entry) {
-    entry.unchecked = reinterpret_cast<decltype(entry.unchecked)>(dlsym(library, entry.name));
-    if (!entry.unchecked && !missing)
-      missing = entry.name;
-  };
-#define DCC_RESOLVE(name) resolve(table().name);
+#define DCC_RESOLVE(name)                                                                          \
+  if (!findSymbol(library, #name, table().name.unchecked))                                         \
+    return #name;
   DCC_VULKAN_ENTRY_POINTS(DCC_RESOLVE)
 #undef DCC_RESOLVE
-  return missing;
+  return nullptr;
 }
 
 /// The library and the instance last as long as the process.
