@@ -36,6 +36,16 @@ private:
 
 } // namespace
 
+Error kernelFault(std::string_view kernel, std::string_view cause, std::string remedy) {
+  return {ErrorCode::KernelFault, concat("kernel '", kernel, "' faulted: ", cause),
+          std::move(remedy)};
+}
+
+Error missingKernel(std::string_view imageKind, const Kernel &kernel) {
+  return {ErrorCode::BadInput,
+          concat("the ", imageKind, " image has no kernel '", kernel.name, "'")};
+}
+
 static Status checkArgument(const Parameter &parameter, const Argument &argument) {
   if (parameter.isSpan ? argument.count < 0 : argument.count != 1)
     return Error{ErrorCode::Usage,

@@ -3,6 +3,7 @@
 
 #include "runtime/Geometry.h"
 
+#include <chrono>
 #include <memory>
 #include <span>
 
@@ -48,6 +49,18 @@ public:
   /// Brings one side's copy of `bytes`, a part of a span, up to date. By default there is only one.
   virtual Status copy(std::span<char> /*bytes*/, Toward /*side*/) { return {}; }
 };
+
+/// The milliseconds that `work`, which returns a `Status`, takes by the host's clock.
+Result<double> timeOnHost(const auto &work) {
+  auto start = std::chrono::steady_clock::now();
+  DCC_TRY(work());
+  auto elapsed = std::chrono::steady_clock::now() - start;
+  return std::chrono::duration<double, std::milli>(elapsed).count();
+}
+
+// What every driver says in these cases.
+Error kernelFault(std::string_view kernel, std::string_view cause, std::string remedy = {});
+Error missingKernel(std::string_view imageKind, const Kernel &kernel);
 
 class Program;
 

@@ -32,7 +32,7 @@ private:
     const auto *code =
         static_cast<const abi::CpuKernel *>(object.find(abi::kCpuKernelPrefix + kernel.name));
     if (!code)
-      return Error{ErrorCode::BadInput, concat("the CPU image has no kernel '", kernel.name, "'")};
+      return missingKernel("CPU", kernel);
     if (code->version < abi::kOldestCpuVersion || code->version > abi::kCpuVersion)
       return Error{ErrorCode::Unsupported,
                    concat("kernel '", kernel.name, "' has CPU ABI version ", code->version,

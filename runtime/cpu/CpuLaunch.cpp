@@ -78,10 +78,7 @@ void CpuLaunch::bind(const Kernel &kernel, const Geometry &geometry,
 }
 
 Result<double> CpuLaunch::time() {
-  auto start = std::chrono::steady_clock::now();
-  DCC_TRY(run());
-  auto elapsed = std::chrono::steady_clock::now() - start;
-  return std::chrono::duration<double, std::milli>(elapsed).count();
+  return timeOnHost([&] { return run(); });
 }
 
 Status CpuLaunch::runWorkers(bool alone) {
@@ -91,7 +88,7 @@ Status CpuLaunch::runWorkers(bool alone) {
   else
     workers.pool.run(*this);
   if (const char *message = faultMessage)
-    return Error{ErrorCode::KernelFault, concat("kernel '", kernelName, "' faulted: ", message)};
+    return kernelFault(kernelName, message);
   return {};
 }
 

@@ -74,9 +74,7 @@ public:
     const Status &status = waited.ok() ? queued : waited;
     if (status.ok() || status.error().code != ErrorCode::KernelFault)
       return status;
-    return Error{ErrorCode::KernelFault,
-                 concat("kernel '", kernelName, "' faulted: ", status.error().cause),
-                 status.error().remedy};
+    return kernelFault(kernelName, status.error().cause, status.error().remedy);
   }
 
 private:

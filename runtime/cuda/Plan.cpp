@@ -13,7 +13,7 @@ Result<const Entry *> chooseEntry(const Image &image, const Kernel &kernel, bool
   if (!mayOverlap || found == image.entries.end())
     found = image.entries.find(kernel.name);
   if (found == image.entries.end())
-    return Error{ErrorCode::BadInput, concat("the CUDA image has no kernel '", kernel.name, "'")};
+    return missingKernel("CUDA", kernel);
   return &found->second;
 }
 

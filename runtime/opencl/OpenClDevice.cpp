@@ -37,8 +37,7 @@ private:
                                                std::span<const Argument> arguments) override {
     auto entry = entries.find(kernel.name);
     if (entry == entries.end())
-      return Error{ErrorCode::BadInput,
-                   concat("the OpenCL image has no kernel '", kernel.name, "'")};
+      return missingKernel("OpenCL", kernel);
     choosePoclMethod(queue.device, entry->second);
     return opencl::createLaunch(queue, program.get(), kernel, entry->second, geometry, arguments);
   }

@@ -6,7 +6,6 @@
 #include "runtime/support/Rounding.h"
 
 #include <algorithm>
-#include <chrono>
 
 namespace dcc::runtime::opencl {
 namespace {
@@ -94,11 +93,9 @@ public:
   }
 
   Result<double> time() override {
-    auto start = std::chrono::steady_clock::now();
-    DCC_TRY(execute());
-    std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+    double milliseconds = DCC_TRY(timeOnHost([&] { return execute(); }));
     DCC_TRY(checkForFault());
-    return taken.count();
+    return milliseconds;
   }
 
   Status copyBack() override { return spans.copyBack(queue); }
@@ -153,9 +150,8 @@ private:
       std::fflush(stdout);
     if (finished.ok())
       return {};
-    return Error{ErrorCode::KernelFault,
-                 concat("kernel '", kernelName, "' faulted: ", finished.error().cause),
-                 "check its indices; the cpu backend finds accesses out of bounds"};
+    return kernelFault(kernelName, finished.error().cause,
+                       "check its indices; the cpu backend finds accesses out of bounds");
   }
 
   Status checkForFault() {
@@ -169,8 +165,7 @@ private:
       return {};
     DCC_TRY(DCC_CL(clEnqueueWriteBuffer, queue.commands.get(), word, CL_TRUE, 0, kNoFault.size(),
                    kNoFault.data(), 0, nullptr, nullptr));
-    return Error{ErrorCode::KernelFault,
-                 concat("kernel '", kernelName, "' faulted: ", faults[number])};
+    return kernelFault(kernelName, faults[number]);
   }
 
   const Queue &queue;

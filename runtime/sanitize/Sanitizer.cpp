@@ -4,8 +4,6 @@
 #include "runtime/cpu/SharedObject.h"
 #include "runtime/sanitize/Checker.h"
 
-#include <chrono>
-
 namespace dcc::sanitize {
 namespace {
 
@@ -33,10 +31,7 @@ public:
   }
 
   Result<double> time() override {
-    auto start = std::chrono::steady_clock::now();
-    DCC_TRY(run());
-    auto elapsed = std::chrono::steady_clock::now() - start;
-    return std::chrono::duration<double, std::milli>(elapsed).count();
+    return runtime::timeOnHost([&] { return run(); });
   }
 
   Status copyBack() override { return launch->copyBack(); }

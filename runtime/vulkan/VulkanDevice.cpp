@@ -21,8 +21,7 @@ private:
   Result<std::unique_ptr<Launch>> createLaunch(const Kernel &kernel, const Geometry &geometry,
                                                std::span<const Argument> arguments) override {
     if (kernel.name != kernelName)
-      return Error{ErrorCode::BadInput,
-                   concat("the Vulkan image has no kernel '", kernel.name, "'")};
+      return missingKernel("Vulkan", kernel);
     return createVulkanLaunch(context, shader, kernel, geometry, arguments);
   }
 

@@ -42,8 +42,7 @@ public:
       DCC_TRY(status.read(0, {reinterpret_cast<char *>(&code), sizeof code}));
     if (code == 0)
       return {};
-    return Error{ErrorCode::KernelFault,
-                 concat("kernel '", kernelName, "' faulted: ", layout.faults[code])};
+    return kernelFault(kernelName, layout.faults[code]);
   }
 
   Result<double> time() override {
