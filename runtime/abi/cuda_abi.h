@@ -11,6 +11,10 @@
 
 namespace dcc::abi {
 
+inline constexpr char kCudaTarget[] = "nvptx64-nvidia-cuda";
+/// The feature of an image that is PTX, and no cubin.
+inline constexpr char kCudaPtxFeature[] = "ptx";
+
 /// The most bytes of parameters that every supported GPU and driver takes.
 inline constexpr int64_t kCudaMaxParameterBytes = 4096;
 

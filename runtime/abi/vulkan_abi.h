@@ -15,6 +15,7 @@
 
 namespace dcc::abi {
 
+inline constexpr char kVulkanTarget[] = "spirv1.3-unknown-vulkan1.3-compute";
 inline constexpr int64_t kVulkanVersion = 1;
 
 /// The least `maxPushConstantsSize` of any device.

@@ -1,15 +1,17 @@
 #include "runtime/cuda/ImageChoice.h"
 
+#include "runtime/abi/cuda_abi.h"
+
 #include <algorithm>
 #include <charconv>
 
 namespace dcc::runtime::cuda {
 
-static constexpr std::string_view kTarget = "nvptx64-nvidia-cuda";
-static constexpr std::string_view kPtx = "ptx";
 static constexpr std::string_view kArchitecturePrefix = "sm_";
 
-bool isPtx(const Image &image) { return std::ranges::count(image.features, kPtx) > 0; }
+bool isPtx(const Image &image) {
+  return std::ranges::count(image.features, abi::kCudaPtxFeature) > 0;
+}
 
 /// 90, if `feature` is sm_90 or a variant of it, and a GPU of architecture `gpu` runs that code.
 static std::optional<int> fittingArchitecture(std::string_view feature, bool isText, int gpu) {
@@ -31,11 +33,11 @@ static std::optional<int> fittingArchitecture(std::string_view feature, bool isT
 
 /// Greater for a better image, and nothing for one that does not run.
 static std::optional<std::pair<bool, int>> rank(const Image &image, const Gpu &gpu) {
-  if (image.target != kTarget)
+  if (image.target != abi::kCudaTarget)
     return std::nullopt;
   std::optional<int> architecture;
   for (const std::string &feature : image.features) {
-    if (feature == kPtx)
+    if (feature == abi::kCudaPtxFeature)
       continue;
     architecture = fittingArchitecture(feature, isPtx(image), gpu.architecture);
     if (!architecture)

@@ -105,9 +105,9 @@ struct Entry {
 /// Code for one backend.
 struct Image {
   std::string backend;
-  /// An LLVM target triple.
+  /// An LLVM target triple, or as the backend's ABI header has it.
   std::string target;
-  /// What the device must have, in LLVM's spelling.
+  /// What the device must have, in the backend's own spelling.
   std::vector<std::string> features;
   /// The names of the kernels that it holds.
   std::vector<std::string> kernels;

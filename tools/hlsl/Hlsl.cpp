@@ -60,7 +60,7 @@ Result<runtime::Module> compile(const check::SourceOptions &options, check::Sour
 
     runtime::Image &image = module.images.emplace_back();
     image.backend = "vulkan";
-    image.target = "spirv1.3-unknown-vulkan1.3-compute";
+    image.target = abi::kVulkanTarget;
     image.features = interface.features;
     image.kernels = {entry};
     image.bytes = toBytes(words);

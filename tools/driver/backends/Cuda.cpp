@@ -130,8 +130,8 @@ Result<std::string> emitCubin(const Lowered &lowered) {
 
 Result<std::vector<runtime::Image>> buildImages(const Lowered &lowered) {
   runtime::Image ptx;
-  ptx.target = "nvptx64-nvidia-cuda";
-  ptx.features = {kOldestCudaArchitecture.str(), "ptx"};
+  ptx.target = abi::kCudaTarget;
+  ptx.features = {kOldestCudaArchitecture.str(), abi::kCudaPtxFeature};
   ptx.bytes = DCC_TRY(toPtx(lowered, kOldestCudaArchitecture));
   ptx.entries = readEntries(lowered.module);
   std::vector images = {ptx};

@@ -38,7 +38,7 @@ static Result<std::vector<runtime::Image>> buildImages(const Lowered &lowered) {
   std::vector<runtime::Image> images;
   for (const vulkan::Shader &shader : DCC_TRY(emitShaders(lowered))) {
     runtime::Image &image = images.emplace_back();
-    image.target = "spirv1.3-unknown-vulkan1.3-compute";
+    image.target = abi::kVulkanTarget;
     image.features = shader.features;
     image.kernels = {shader.name};
     image.bytes = toBytes(shader.words) + shader.tables;
