@@ -1,13 +1,11 @@
 #include "tools/cli/ChildProcess.h"
 
-#include "runtime/support/FileDescriptor.h"
 #include "tools/cli/Console.h"
+#include "tools/cli/MemoryFile.h"
 
 #include <csignal>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
-#include <sstream>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -26,13 +24,13 @@ static constexpr int kExitWithError = 3;
 }
 
 Result<std::string> runInChild(const std::function<Result<std::string>()> &work) {
-  FileDescriptor file(memfd_create("result", MFD_CLOEXEC));
+  MemoryFile file;
   std::fflush(nullptr);
   std::signal(SIGCHLD, SIG_DFL);
-  pid_t child = file.isOpen() ? fork() : -1;
+  pid_t child = file.descriptor() >= 0 ? fork() : -1;
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    answer(file.get(), work());
+    answer(file.descriptor(), work());
   }
   int status = 0;
   if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
@@ -43,9 +41,7 @@ Result<std::string> runInChild(const std::function<Result<std::string>()> &work)
   if (WEXITSTATUS(status) == kExitFailure)
     return alreadyReported();
 
-  std::ostringstream stream;
-  stream << std::ifstream(concat("/proc/self/fd/", file.get()), std::ios::binary).rdbuf();
-  std::string bytes = std::move(stream).str();
+  std::string bytes = file.read();
   if (WEXITSTATUS(status) == 0)
     return bytes;
   size_t end = bytes.find('\0', 1);

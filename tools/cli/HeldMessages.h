@@ -1,24 +1,11 @@
 #pragma once
 
-#include "runtime/support/FileDescriptor.h"
+#include "tools/cli/MemoryFile.h"
 
 #include <optional>
 #include <string>
 
 namespace dcc::cli {
-
-/// A file in memory, which other code can open by its path.
-class MemoryFile {
-public:
-  MemoryFile();
-
-  int descriptor() const { return file.get(); }
-  std::string path() const;
-  std::string read() const;
-
-private:
-  FileDescriptor file;
-};
 
 /// Collects what the process writes to standard error, and passes it on when it ends. There is one
 /// at a time.
