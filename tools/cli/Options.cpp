@@ -14,20 +14,6 @@ OptionTable combine(OptionTable first, OptionTable second) {
   return first;
 }
 
-Option::Action setTrue(bool &target) {
-  return [&target](const std::string &) -> Status {
-    target = true;
-    return {};
-  };
-}
-
-Option::Action assignTo(std::string &target) {
-  return [&target](const std::string &value) -> Status {
-    target = value;
-    return {};
-  };
-}
-
 Option::Action appendTo(std::vector<std::string> &target) {
   return [&target](const std::string &value) -> Status {
     target.push_back(value);

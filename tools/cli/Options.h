@@ -33,14 +33,20 @@ using OptionTable = std::vector<Option>;
 
 OptionTable combine(OptionTable first, OptionTable second);
 
-Option::Action setTrue(bool &target);
 Option::Action setTo(auto &target, auto value) {
   return [&target, value](const std::string &) -> Status {
     target = value;
     return {};
   };
 }
-Option::Action assignTo(std::string &target);
+inline Option::Action setTrue(bool &target) { return setTo(target, true); }
+/// `target` is a string, or an optional one.
+Option::Action assignTo(auto &target) {
+  return [&target](const std::string &value) -> Status {
+    target = value;
+    return {};
+  };
+}
 Option::Action appendTo(std::vector<std::string> &target);
 
 /// One use of an option.

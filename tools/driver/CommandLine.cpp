@@ -15,14 +15,11 @@ cli::OptionTable ProjectOptions::table() {
   auto checkPreset = [](const std::string &name) {
     return checkChoice("--preset=", name, {"debug", "balanced", "release"});
   };
-  auto setFile = [this](const std::string &path) -> Status {
-    file = path;
-    return {};
-  };
   return {
       {Value, "--preset", "NAME", "debug (-O0 -g --fp=strict), balanced (-O2) or release (-O3)",
        checkPreset},
-      {Value, "--config", "FILE", "default: the nearest dcc.json above the source", setFile},
+      {Value, "--config", "FILE", "default: the nearest dcc.json above the source",
+       cli::assignTo(file)},
       {Flag, "--no-config", "", "read no dcc.json", cli::setTo(file, "")},
   };
 }

@@ -155,16 +155,13 @@ static cli::OptionTable speedOptions(CompileOptions &options) {
     std::ranges::copy(splitList(list), std::back_inserter(options.fusions.back().temporaries));
     return {};
   };
-  auto setTuning = [&](const std::string &path) -> Status {
-    options.tuningFile = path;
-    return {};
-  };
   return {
       {Value, "--fuse", "NAME=KERNELS", "add a kernel that does the work of these, in turn", fuse},
       {Value, "--temporary", "SPANS", "which the --fuse before it never stores", markTemporary},
       {Value, "--coarsen", "X[,Y]", "the threads or blocks to merge, however small the launch",
        coarsen},
-      {Value, "--tuning", "FILE", "the file of dcc tune (default: SOURCE.tuning.json)", setTuning},
+      {Value, "--tuning", "FILE", "the file of dcc tune (default: SOURCE.tuning.json)",
+       cli::assignTo(options.tuningFile)},
       {Flag, "--no-tuning", "", "read no such file", cli::setTo(options.tuningFile, "")},
   };
 }

@@ -23,12 +23,6 @@ cli::OptionTable OutputOptions::table() {
     return {};
   };
   static const std::string kinds = join(listEmitKinds(), ", ");
-  auto setDependencyMode = [this](const char *mode) {
-    return [this, mode](const std::string &) -> Status {
-      dependencyMode = mode;
-      return {};
-    };
-  };
   return {
       {Value, "-o", "FILE", "FILE.o, FILE.so or FILE.dcm; with --emit, any file",
        cli::assignTo(path)},
@@ -43,8 +37,9 @@ cli::OptionTable OutputOptions::table() {
       {Value, "--namespace", "NAME", "put the launchers in dc::launch::NAME",
        cli::assignTo(nameSpace)},
       {Flag, "-shared", "", "write a shared library", cli::setTrue(isShared)},
-      {Flag, "-MD", "", "write a dependency file for Make or Ninja", setDependencyMode("-MD")},
-      {Flag, "-MMD", "", "the same, without system headers", setDependencyMode("-MMD")},
+      {Flag, "-MD", "", "write a dependency file for Make or Ninja",
+       cli::setTo(dependencyMode, "-MD")},
+      {Flag, "-MMD", "", "the same, without system headers", cli::setTo(dependencyMode, "-MMD")},
       {Value, "-MF", "FILE", "its name (default: the output's, with .d)",
        cli::assignTo(dependencyPath)},
       {Value, "-MT", "TARGET", "its target (default: the output)",
