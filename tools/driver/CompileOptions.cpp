@@ -88,6 +88,9 @@ static cli::OptionTable codeOptions(CompileOptions &options) {
     return {};
   };
   auto setWidth = [&](const std::string &width) { options.vectorWidth = std::stoi(width); };
+  std::vector<std::string> widths;
+  for (int64_t width = 1; width <= kVectorWidth.greatest; width *= 2)
+    widths.push_back(concat(width));
   return {
       {Prefix, "-O", "0..3", "the optimisation level (default: 3)",
        oneOf("-O", {"0", "1", "2", "3"}, setLevel)},
@@ -111,7 +114,7 @@ static cli::OptionTable codeOptions(CompileOptions &options) {
        setList("--optimize=", options.optimizations,
                {"aggressive_inlining", "loop_unrolling", "vectorize"})},
       {Value, "--vector-width", "N", "run N threads side by side on the CPU",
-       oneOf("--vector-width=", {"1", "2", "4", "8", "16", "32", "64"}, setWidth)},
+       oneOf("--vector-width=", std::move(widths), setWidth)},
   };
 }
 
@@ -124,12 +127,12 @@ static std::optional<int64_t> parseCount(std::string_view text, int64_t greatest
 static cli::OptionTable speedOptions(CompileOptions &options) {
   auto coarsen = [&](const std::string &text) -> Status {
     auto [first, second] = llvm::StringRef(text).split(',');
-    std::optional<int64_t> x = parseCount(first, kMaxCoarsening);
-    std::optional<int64_t> y = first == text ? 1 : parseCount(second, kMaxCoarsening);
+    std::optional<int64_t> x = parseCount(first, kCoarsenX.greatest);
+    std::optional<int64_t> y = first == text ? 1 : parseCount(second, kCoarsenY.greatest);
     if (!x || !y)
       return Error{ErrorCode::Usage, concat("--coarsen takes one or two numbers from 1 to ",
-                                            kMaxCoarsening, ", not '", text, "'")};
-    options.hints = {{"coarsen_x", *x}, {"coarsen_y", *y}, {"coarsen_always", 1}};
+                                            kCoarsenX.greatest, ", not '", text, "'")};
+    options.hints = {{kCoarsenX.name, *x}, {kCoarsenY.name, *y}, {kCoarsenAlways, 1}};
     return {};
   };
   auto fuse = [&](const std::string &text) -> Status {

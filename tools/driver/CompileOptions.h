@@ -10,7 +10,21 @@ using check::Language;
 
 /// Counts that overrule the optimiser's own choices, by their names as a kernel's hints.
 using Hints = std::map<std::string, int64_t>;
-inline constexpr int64_t kMaxCoarsening = 16;
+
+/// A hint that a tuning file may set, to a power of two.
+struct TunableHint {
+  const char *name;
+  int64_t greatest;
+};
+
+// `dcc` itself cannot include the backends' headers, so Tuning.cpp checks these against them.
+inline constexpr TunableHint kCoarsenX = {"coarsen_x", 16}, kCoarsenY = {"coarsen_y", 16},
+                             kGroupX = {"group_x", 1024}, kGroupY = {"group_y", 1024},
+                             kUnroll = {"unroll", 32}, kVectorWidth = {"vector_width", 64};
+inline constexpr TunableHint kTunableHints[] = {kCoarsenX, kCoarsenY, kGroupX,
+                                                kGroupY,   kUnroll,   kVectorWidth};
+/// Only --coarsen sets it.
+inline constexpr char kCoarsenAlways[] = "coarsen_always";
 
 struct FusionRequest {
   std::string name;

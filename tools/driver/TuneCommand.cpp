@@ -19,34 +19,34 @@ namespace {
 /// The choices for one thing, each as the hints that it sets.
 using Knob = std::vector<Hints>;
 
-Knob powersOfTwo(const std::string &hint, int64_t greatest) {
+Knob powersOfTwo(TunableHint hint, int64_t limit = INT64_MAX) {
   Knob knob;
-  for (int64_t value = 1; value <= greatest; value *= 2)
-    knob.push_back({{hint, value}});
+  for (int64_t value = 1; value <= std::min(hint.greatest, limit); value *= 2)
+    knob.push_back({{hint.name, value}});
   return knob;
 }
 
 Knob listBlocks(bool hasRows) {
   constexpr int64_t kFewest = 64, kMostInRows = 256, kNarrowest = 8, kWidest = 64;
   Knob knob;
-  for (int64_t threads = kFewest; threads <= runtime::kMaxThreadsPerBlock; threads *= 2) {
+  for (int64_t threads = kFewest; threads <= kGroupX.greatest; threads *= 2) {
     if (!hasRows)
-      knob.push_back({{"group_x", threads}});
+      knob.push_back({{kGroupX.name, threads}});
     for (int64_t width = kNarrowest; hasRows && threads <= kMostInRows && width <= kWidest;
          width *= 2)
-      knob.push_back({{"group_x", width}, {"group_y", threads / width}});
+      knob.push_back({{kGroupX.name, width}, {kGroupY.name, threads / width}});
   }
   return knob;
 }
 
 std::vector<Knob> listKnobs(std::string_view backend, const runtime::Kernel &kernel) {
-  constexpr int64_t kMostLanes = 64, kMostRows = 8, kMostCopies = 16;
+  constexpr int64_t kMostRows = 8, kMostCopies = 16;
   bool hasRows = kernel.readsAxis[1];
-  Knob rows = powersOfTwo("coarsen_y", hasRows ? kMostRows : 0);
-  Knob unrolling = powersOfTwo("unroll", kMostCopies);
+  Knob rows = powersOfTwo(kCoarsenY, hasRows ? kMostRows : 0);
+  Knob unrolling = powersOfTwo(kUnroll, kMostCopies);
   if (backend == "cpu")
-    return {powersOfTwo("vector_width", kMostLanes), rows, unrolling};
-  return {powersOfTwo("coarsen_x", kMaxCoarsening), rows, listBlocks(hasRows), unrolling};
+    return {powersOfTwo(kVectorWidth), rows, unrolling};
+  return {powersOfTwo(kCoarsenX), rows, listBlocks(hasRows), unrolling};
 }
 
 std::string describe(const Hints &hints) {

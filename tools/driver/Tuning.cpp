@@ -1,7 +1,9 @@
 #include "tools/driver/Tuning.h"
 
+#include "backends/specialize/Version.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/IR/Builders.h"
+#include "runtime/abi/cpu_abi.h"
 #include "tools/project/JsonFile.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,12 +13,16 @@ namespace dcc::driver {
 
 static constexpr int64_t kFormat = 1;
 
-static constexpr std::pair<std::string_view, int64_t> kGreatest[] = {{"coarsen_x", kMaxCoarsening},
-                                                                     {"coarsen_y", kMaxCoarsening},
-                                                                     {"group_x", 1024},
-                                                                     {"group_y", 1024},
-                                                                     {"unroll", 32},
-                                                                     {"vector_width", 64}};
+static constexpr bool isCoarsening(TunableHint hint, size_t axis) {
+  return hint.name == std::string_view(specialize::kCoarsenHints[axis]) &&
+         hint.greatest == specialize::kMaxFactor;
+}
+
+static_assert(isCoarsening(kCoarsenX, 0) && isCoarsening(kCoarsenY, 1));
+static_assert(kCoarsenAlways == std::string_view(specialize::kAlwaysHint));
+static_assert(kGroupX.name == std::string_view(specialize::kGroupHints[0]) &&
+              kGroupY.name == std::string_view(specialize::kGroupHints[1]));
+static_assert(kVectorWidth.greatest == abi::kThreadGrain);
 
 Result<Tuning> readTuning(const std::string &path) {
   Tuning tuning;
@@ -39,11 +45,11 @@ Result<Tuning> readTuning(const std::string &path) {
   for (const auto &[kernel, backends] : tuning)
     for (const auto &[backend, hints] : backends)
       for (const auto &[name, value] : hints) {
-        const auto *row = std::ranges::find(kGreatest, name, [](auto &each) { return each.first; });
-        if (row == std::end(kGreatest))
+        const auto *row = std::ranges::find(kTunableHints, name, &TunableHint::name);
+        if (row == std::end(kTunableHints))
           return refuse(concat("'", name, "' is no setting"));
-        if (value < 1 || value > row->second || !llvm::isPowerOf2_64(value))
-          return refuse(concat("'", name, "' is a power of two up to ", row->second));
+        if (value < 1 || value > row->greatest || !llvm::isPowerOf2_64(value))
+          return refuse(concat("'", name, "' is a power of two up to ", row->greatest));
       }
   return tuning;
 }
