@@ -37,7 +37,8 @@ public:
   Result<std::string> toText(const EmitKind &kind, std::string *reflection) {
     DCC_TRY(prepare());
     DCC_TRY(useNative(*module, kind.backend));
-    DCC_TRY(applyTuning(*module, kind.backend, options));
+    applyTuning(*module, kind.backend, DCC_TRY(readTuning(options.findTuningFile())),
+                options.hints);
     std::vector<runtime::Kernel> kernels = DCC_TRY(describe());
     DCC_TRY(pipelines.run(kind.addPasses, *module));
     Lowered lowered{options, pipelines, *module, kernels};
@@ -66,8 +67,9 @@ public:
     variants.reserve(options.backends.size());
     for (const std::string &name : options.backends)
       variants.push_back(DCC_TRY(makeVariant(name, result.kernels)));
+    Tuning tuning = DCC_TRY(readTuning(options.findTuningFile()));
     for (auto [name, variant] : llvm::zip(options.backends, variants))
-      DCC_TRY(addImages(getBackend(name), variant ? *variant : *module, result));
+      DCC_TRY(addImages(getBackend(name), variant ? *variant : *module, tuning, result));
     return result;
   }
 
@@ -138,24 +140,20 @@ private:
     return pipelines.run(addPreparePasses, *module);
   }
 
-  Status addImages(const Backend &backend, ModuleOp source, runtime::Module &result) {
+  Status addImages(const Backend &backend, ModuleOp source, const Tuning &tuning,
+                   runtime::Module &result) {
     for (const CompileOptions &version :
-         backend.listVersions ? backend.listVersions(options) : std::vector{options})
-      DCC_TRY(addVersion(backend, version, source, result));
-    return {};
-  }
-
-  Status addVersion(const Backend &backend, const CompileOptions &version, ModuleOp source,
-                    runtime::Module &result) {
-    OwningOpRef<ModuleOp> copy = source.clone();
-    DCC_TRY(applyTuning(*copy, backend.name, version));
-    DCC_TRY(pipelines.run(backend.addPasses, *copy, version));
-    for (runtime::Image &image :
-         DCC_TRY(backend.buildImages({version, pipelines, *copy, result.kernels}))) {
-      image.backend = backend.name;
-      if (image.kernels.empty())
-        image.kernels = listKernelsFor(*module, backend.name);
-      result.images.push_back(std::move(image));
+         backend.listVersions ? backend.listVersions(options) : std::vector{options}) {
+      OwningOpRef<ModuleOp> copy = source.clone();
+      applyTuning(*copy, backend.name, tuning, options.hints);
+      DCC_TRY(pipelines.run(backend.addPasses, *copy, version));
+      for (runtime::Image &image :
+           DCC_TRY(backend.buildImages({version, pipelines, *copy, result.kernels}))) {
+        image.backend = backend.name;
+        if (image.kernels.empty())
+          image.kernels = listKernelsFor(*module, backend.name);
+        result.images.push_back(std::move(image));
+      }
     }
     return {};
   }

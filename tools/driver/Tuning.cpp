@@ -69,18 +69,17 @@ std::string writeTuning(const Tuning &tuning) {
                        json::Value(json::Object{{"format", kFormat}, {"kernels", toJson(tuning)}}));
 }
 
-Status applyTuning(mlir::ModuleOp module, std::string_view backend, const CompileOptions &options) {
-  Tuning tuning = DCC_TRY(readTuning(options.findTuningFile()));
+void applyTuning(mlir::ModuleOp module, std::string_view backend, Tuning tuning,
+                 const Hints &overrides) {
   mlir::Builder builder(module);
   for (KernelOp kernel : module.getOps<KernelOp>()) {
     mlir::NamedAttrList hints(kernel.getHintsAttr());
-    for (const Hints &some : {tuning[kernel.getName().str()][std::string(backend)], options.hints})
+    for (const Hints &some : {tuning[kernel.getName().str()][std::string(backend)], overrides})
       for (const auto &[name, value] : some)
         hints.set(name, builder.getI64IntegerAttr(value));
     if (!hints.empty())
       kernel.setHintsAttr(hints.getDictionary(module.getContext()));
   }
-  return {};
 }
 
 } // namespace dcc::driver

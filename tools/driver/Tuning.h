@@ -13,7 +13,8 @@ using Tuning = std::map<std::string, std::map<std::string, Hints>>;
 Result<Tuning> readTuning(const std::string &path);
 std::string writeTuning(const Tuning &tuning);
 
-/// Gives the kernels their hints for `backend`: those of the tuning file, and then the options'.
-Status applyTuning(mlir::ModuleOp module, std::string_view backend, const CompileOptions &options);
+/// Gives the kernels their hints for `backend`: those of `tuning`, and then `overrides`.
+void applyTuning(mlir::ModuleOp module, std::string_view backend, Tuning tuning,
+                 const Hints &overrides);
 
 } // namespace dcc::driver
