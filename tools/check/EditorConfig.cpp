@@ -1,6 +1,7 @@
 #include "tools/check/EditorConfig.h"
 
 #include "tools/check/SourceFiles.h"
+#include "tools/cli/Folders.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <editorconfig/editorconfig.h>
@@ -38,8 +39,9 @@ std::vector<Line> listLines(const std::string &source) {
   SourceFiles files;
   std::vector<Line> lines;
   bool isRoot = false;
-  for (std::filesystem::path folder = source; folder.has_relative_path() && !isRoot;) {
-    folder = folder.parent_path();
+  for (const std::filesystem::path &folder : cli::listFoldersAbove(source)) {
+    if (isRoot)
+      break;
     const SourceFile *file = files.find(folder / ".editorconfig");
     bool isInSection = false;
     for (unsigned number = 1; file && file->text.line(number); ++number) {

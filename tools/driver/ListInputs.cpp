@@ -1,5 +1,6 @@
 #include "tools/driver/ListInputs.h"
 
+#include "tools/cli/Folders.h"
 #include "tools/driver/Backend.h"
 #include "tools/driver/Backends.h"
 
@@ -34,10 +35,8 @@ cache::Inputs listInputs(const CompileOptions &options, const check::SourceFiles
   for (const auto &[path, file] : files.asked.read) {
     inputs.files.push_back(Input::ofContent(path, file->text.bytes()));
     inputs.isComplete &= !readsTheClock(file->text.bytes());
-    for (std::filesystem::path folder = check::absolutePath(path); folder.has_relative_path();) {
-      folder = folder.parent_path();
+    for (const std::filesystem::path &folder : cli::listFoldersAbove(check::absolutePath(path)))
       configs.insert(folder / ".editorconfig");
-    }
   }
   for (const auto &[path, type] : files.asked.sought)
     if (!files.asked.read.contains(path))

@@ -1,5 +1,6 @@
 #include "tools/project/ProjectFile.h"
 
+#include "tools/cli/Folders.h"
 #include "tools/cli/Spelling.h"
 #include "tools/project/JsonFile.h"
 
@@ -178,9 +179,8 @@ bool isPlanted(const fs::path &file) {
 
 Result<std::string> findFile(const std::string &source) {
   std::error_code ignored;
-  for (fs::path folder = fs::absolute(source, ignored).lexically_normal();
-       folder.has_relative_path();) {
-    folder = folder.parent_path();
+  for (const fs::path &folder :
+       cli::listFoldersAbove(fs::absolute(source, ignored).lexically_normal())) {
     fs::path file = folder / "dcc.json";
     if (!fs::is_regular_file(file, ignored))
       continue;
