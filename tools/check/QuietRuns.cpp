@@ -3,8 +3,7 @@
 #include "dialects/source/Ops.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Pass/Pass.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BLAKE3.h"
+#include "tools/cache/Inputs.h"
 
 using namespace mlir;
 
@@ -18,8 +17,7 @@ static std::string digest(Operation *op, bool withLocations) {
   llvm::raw_string_ostream stream(text);
   op->print(stream,
             OpPrintingFlags().useLocalScope().assumeVerified().enableDebugInfo(withLocations));
-  auto hash = llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(text));
-  return {hash.begin(), hash.end()};
+  return cache::digest(text);
 }
 
 QuietRuns::QuietRuns(ModuleOp module, Memo &memo)

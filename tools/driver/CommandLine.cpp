@@ -111,7 +111,7 @@ Result<LaunchCommand> LaunchCommand::parse(std::span<const std::string> words) {
   launch::SanitizeOption sanitize;
   DCC_TRY(launch.setOperands(DCC_TRY(parseCommandLine(
       compile, cli::combine(launch.table(), sanitize.table()), words.subspan(1)))));
-  readsModule = launch.input.ends_with(".dcm") && !compile.hasExplicitLanguage;
+  readsModule = compile.namesModule(launch.input);
   DCC_TRY(sanitize.applyTo(launch, readsModule));
   if (!readsModule)
     DCC_TRY(compile.setInput(launch.input));

@@ -44,9 +44,7 @@ struct Setup {
   CompileOptions compile;
   launch::LaunchOptions launch;
 
-  bool readsModule() const {
-    return launch.input.ends_with(".dcm") && !compile.hasExplicitLanguage;
-  }
+  bool readsModule() const { return compile.namesModule(launch.input); }
 
   std::string place() const {
     return launch.device == 0 ? launch.backend : concat(launch.backend, " ", launch.device);

@@ -112,6 +112,10 @@ struct CompileOptions : check::SourceOptions {
   /// Sets the language too, by the extension, unless -x has.
   Status setInput(const std::string &path);
 
+  /// Whether `path` is taken as a module, and so is not compiled.
+  bool namesModule(std::string_view path) const {
+    return path.ends_with(".dcm") && !hasExplicitLanguage;
+  }
   /// After `setInput`. In CUDA C, the name may be of an instance that the file itself never uses.
   void setOnlyKernel(const std::string &name);
 

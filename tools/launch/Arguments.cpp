@@ -1,6 +1,6 @@
 #include "tools/launch/Arguments.h"
 
-#include "runtime/Device.h"
+#include "runtime/cpu/Host.h"
 #include "tools/launch/Names.h"
 #include "tools/launch/Values.h"
 
@@ -95,7 +95,7 @@ private:
 
   /// Pages come on demand, so without this the system would end an oversized launch with SIGKILL.
   Status claimMemory(const Parameter &parameter, int64_t bytes) {
-    int64_t installed = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    int64_t installed = runtime::hostMemoryBytes();
     claimedBytes += bytes;
     if (claimedBytes > installed)
       return Error{ErrorCode::LimitExceeded,
@@ -150,6 +150,14 @@ Result<std::vector<Argument>> loadArguments(const Kernel &kernel,
                           parameter.type.str())};
   }
   return arguments;
+}
+
+std::vector<runtime::Argument> toRuntime(std::span<const Argument> arguments) {
+  std::vector<runtime::Argument> memory;
+  memory.reserve(arguments.size());
+  for (const Argument &argument : arguments)
+    memory.push_back({argument.bytes().data(), argument.count()});
+  return memory;
 }
 
 Snapshot takeSnapshot(std::span<const Argument> arguments) {

@@ -1,7 +1,7 @@
 // Turns each `name=VALUE` into memory.
 #pragma once
 
-#include "runtime/module/Module.h"
+#include "runtime/Device.h"
 #include "tools/launch/Buffer.h"
 #include "tools/npy/NpyFile.h"
 
@@ -29,6 +29,9 @@ struct Argument {
 /// One argument for each parameter, in order.
 Result<std::vector<Argument>> loadArguments(const runtime::Kernel &kernel,
                                             std::span<const std::string> assignments);
+
+/// The same memory, as a driver takes it.
+std::vector<runtime::Argument> toRuntime(std::span<const Argument> arguments);
 
 /// The bytes of each argument that is an output, and nothing for the others.
 using Snapshot = std::vector<std::string>;

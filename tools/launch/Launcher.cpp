@@ -37,11 +37,7 @@ Status Launcher::load(const runtime::Module &module, const Kernel &kernel) {
 Result<std::unique_ptr<runtime::Launch>> Launcher::prepare(const Kernel &kernel,
                                                            const runtime::LaunchRequest &request,
                                                            std::span<const Argument> arguments) {
-  std::vector<runtime::Argument> memory;
-  memory.reserve(arguments.size());
-  for (const Argument &argument : arguments)
-    memory.push_back({argument.bytes().data(), argument.count()});
-  return program->prepare(kernel, request, memory);
+  return program->prepare(kernel, request, toRuntime(arguments));
 }
 
 Result<runtime::LaunchRequest> withDefaultThreads(runtime::LaunchRequest request,

@@ -1,4 +1,4 @@
-// The steps from a module to a finished launch, which `run`, `bench` and `compare` share.
+// The steps from a module to a finished launch, which every command that launches shares.
 #pragma once
 
 #include "runtime/Device.h"

@@ -1,8 +1,7 @@
 #include "tools/launch/RingClient.h"
 
+#include "runtime/cpu/Host.h"
 #include "tools/launch/Bench.h"
-
-#include <unistd.h>
 
 namespace dcc::launch {
 namespace {
@@ -62,7 +61,7 @@ private:
     if (!replies)
       return count;
     // The string's growth and the array for the file each need as much again.
-    static const int64_t limit = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4;
+    static const int64_t limit = runtime::hostMemoryBytes() / 4;
     if (std::ssize(*replies) > limit)
       return Error{ErrorCode::LimitExceeded,
                    concat("the replies take over ", limit, " bytes, a quarter of the memory")};

@@ -65,16 +65,12 @@ Result<std::unique_ptr<Ring>> launchRing(const runtime::Module &module, const Ke
     return Error{ErrorCode::Usage, "a ring kernel has no blocks, and no shared memory"};
   if (request.threads.size() > 1 || request.threads == std::vector<int64_t>{0})
     return Error{ErrorCode::Usage, "--threads takes one positive number for a ring kernel"};
-  std::vector<runtime::Argument> memory;
-  memory.reserve(arguments.size());
-  for (const Argument &argument : arguments)
-    memory.push_back({argument.bytes().data(), argument.count()});
   return Ring::launch(
       module, kernel,
       {.backend = options.backend,
        .device = {.onThreadStart = cli::useAlternateSignalStack, .index = options.device},
        .threads = request.threads.empty() ? 0 : request.threads.front()},
-      memory);
+      toRuntime(arguments));
 }
 
 } // namespace

@@ -3,8 +3,8 @@
 #include "backends/opencl/Spirv.h"
 #include "backends/source/Emit.h"
 #include "runtime/abi/opencl_abi.h"
+#include "tools/check/SourceText.h"
 #include "tools/driver/Backend.h"
-#include "llvm/Support/JSON.h"
 
 using namespace mlir;
 
@@ -49,8 +49,7 @@ static runtime::Image describeImage(KernelOp kernel, const PrintedKernel &printe
        {abi::kOpenClConstantBytes, needs.constantBytes},
        {abi::kOpenClTakesDynamicShared, needs.takesDynamicShared}}};
   for (auto [index, message] : llvm::enumerate(printed.faults))
-    entry.values[concat(abi::kOpenClFaultPrefix,
-                        llvm::json::isUTF8(message) ? message : llvm::json::fixUTF8(message))] =
+    entry.values[concat(abi::kOpenClFaultPrefix, check::toUtf8(message))] =
         static_cast<int64_t>(index) + 1;
   runtime::Image image;
   image.features.assign(needs.extensions.begin(), needs.extensions.end());
