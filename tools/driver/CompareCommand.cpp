@@ -6,30 +6,13 @@
 #include "tools/driver/Sources.h"
 #include "tools/launch/Compare.h"
 #include "tools/launch/Run.h"
-#include "tools/launch/Values.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 
-#include <cmath>
 #include <filesystem>
 
 namespace dcc::driver {
 namespace {
-
-cli::Option boundOption(std::string_view name, std::string_view help,
-                        std::optional<double> &bound) {
-  return {cli::Option::Form::Value, name, "X", help,
-          [name, &bound](const std::string &text) -> Status {
-            double value = 0;
-            auto type = runtime::DataType::scalar(runtime::DataType::Kind::Float, sizeof(value));
-            if (!launch::parseValue(text, type, reinterpret_cast<char *>(&value)).ok() ||
-                !std::isfinite(value) || value < 0)
-              return Error{ErrorCode::Usage,
-                           concat(name, " ", text, ": it takes a number of 0 or more")};
-            bound = value;
-            return {};
-          }};
-}
 
 std::vector<std::string> splitWords(const std::string &text) {
   llvm::BumpPtrAllocator allocator;
@@ -116,14 +99,7 @@ cli::OptionTable CompareOptions::table() {
   return cli::combine({{cli::Option::Form::Value, "--against", "OPTIONS",
                         "compare with a run under these options (default: on every backend)",
                         cli::appendTo(against)}},
-                      toleranceTable());
-}
-
-cli::OptionTable CompareOptions::toleranceTable() {
-  return {
-      boundOption("--rtol", "the relative tolerance for floats", tolerance.relative),
-      boundOption("--atol", "the absolute tolerance for floats", tolerance.absolute),
-  };
+                      tolerance.table());
 }
 
 Status compareCommand(std::span<const std::string> words) {

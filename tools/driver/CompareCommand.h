@@ -13,8 +13,6 @@ struct CompareOptions {
 
   /// The options, which write to this object.
   cli::OptionTable table();
-  /// Of those, `--rtol` and `--atol`.
-  cli::OptionTable toleranceTable();
 };
 
 Status compareCommand(std::span<const std::string> words);

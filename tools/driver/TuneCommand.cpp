@@ -4,7 +4,6 @@
 #include "tools/cli/OutputFiles.h"
 #include "tools/cli/Progress.h"
 #include "tools/driver/CommandLine.h"
-#include "tools/driver/CompareCommand.h"
 #include "tools/driver/Sources.h"
 #include "tools/driver/Tuning.h"
 #include "tools/launch/Bench.h"
@@ -132,9 +131,9 @@ Status checkRequest(const CompileOptions &compile, const launch::LaunchOptions &
 Status tuneCommand(std::span<const std::string> words) {
   CompileOptions compile;
   launch::LaunchOptions launch;
-  CompareOptions compare;
-  DCC_TRY(launch.setOperands(DCC_TRY(
-      parseCommandLine(compile, cli::combine(compare.toleranceTable(), launch.table()), words))));
+  launch::Tolerance tolerance;
+  DCC_TRY(launch.setOperands(
+      DCC_TRY(parseCommandLine(compile, cli::combine(tolerance.table(), launch.table()), words))));
   DCC_TRY(checkRequest(compile, launch));
   DCC_TRY(compile.setInput(launch.input));
   compile.backends = {launch.backend};
@@ -148,7 +147,7 @@ Status tuneCommand(std::span<const std::string> words) {
   runtime::Module module = DCC_TRY(compileSources(compile));
   const runtime::Kernel &kernel = *DCC_TRY(launch::chooseKernel(module, launch.kernel));
   compile.onlyKernel = kernel.name;
-  launch::Trials trials(kernel, compare.tolerance);
+  launch::Trials trials(kernel, tolerance);
   double untuned = DCC_TRY(trials.start(module, launch));
   Search search(compile, trials, untuned);
   DCC_TRY(search.run(listKnobs(launch.backend, kernel)));

@@ -82,6 +82,28 @@ std::string pathTo(const DataType &type, int64_t offset) {
 
 } // namespace
 
+static cli::Option boundOption(std::string_view name, std::string_view help,
+                               std::optional<double> &bound) {
+  return {cli::Option::Form::Value, name, "X", help,
+          [name, &bound](const std::string &text) -> Status {
+            double value = 0;
+            auto type = DataType::scalar(DataType::Kind::Float, sizeof(value));
+            if (!parseValue(text, type, reinterpret_cast<char *>(&value)).ok() ||
+                !std::isfinite(value) || value < 0)
+              return Error{ErrorCode::Usage,
+                           concat(name, " ", text, ": it takes a number of 0 or more")};
+            bound = value;
+            return {};
+          }};
+}
+
+cli::OptionTable Tolerance::table() {
+  return {
+      boundOption("--rtol", "the relative tolerance for floats", relative),
+      boundOption("--atol", "the absolute tolerance for floats", absolute),
+  };
+}
+
 Differences findDifferences(const runtime::Parameter &span, std::span<const char> result,
                             std::span<const char> reference, const Tolerance &tolerance) {
   Differences differences;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/module/Module.h"
+#include "tools/cli/Options.h"
 
 #include <span>
 
@@ -12,6 +13,9 @@ namespace dcc::launch {
 struct Tolerance {
   std::optional<double> relative;
   std::optional<double> absolute;
+
+  /// `--rtol` and `--atol`, which write to this object.
+  cli::OptionTable table();
 };
 
 struct Differences {
