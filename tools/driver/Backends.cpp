@@ -5,13 +5,9 @@
 namespace dcc::driver {
 
 // Defined in `backends/`.
-extern const Backend kCpuBackend, kCudaBackend, kVulkanBackend;
-extern const EmitKind kMlirText;
-extern const EmitKind kLlvmText, kAssemblyText;
-extern const EmitKind kSpirvBinary, kMslText, kHlslText;
-extern const EmitKind kPtxText, kCubin, kCudaText;
-extern const Backend kOpenClBackend;
-extern const EmitKind kOpenClSpirv, kOpenClText;
+extern const Backend kCpuBackend, kCudaBackend, kOpenClBackend, kVulkanBackend;
+extern const EmitKind kMlirText, kLlvmText, kAssemblyText, kPtxText, kCubin, kSpirvBinary,
+    kOpenClSpirv, kMslText, kHlslText, kOpenClText, kCudaText;
 
 static constexpr const Backend *kBackends[] = {
     &kCpuBackend,

@@ -12,17 +12,14 @@ namespace dcc::embed {
 static constexpr llvm::StringLiteral kReserved =
     " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t "
     "char16_t char32_t class co_await co_return co_yield compl complex concept const const_cast "
-    "consteval constexpr constinit continue dc decltype default delete do double dynamic_cast else "
-    "enum errno explicit export extern false float for friend goto if inline int int8_t int16_t "
-    "int32_t int64_t linux long mutable namespace new noexcept not not_eq nullptr operator or "
-    "or_eq "
-    "private protected public register reinterpret_cast requires restrict return short signed "
-    "size_t "
-    "sizeof static static_assert static_cast std struct switch template this thread_local throw "
-    "true "
-    "try typedef typeid typename typeof uint8_t uint16_t uint32_t uint64_t union unix unsigned "
-    "using "
-    "virtual void volatile wchar_t while xor xor_eq NULL ";
+    "consteval constexpr constinit continue dc decltype default delete do double dynamic_cast "
+    "else enum errno explicit export extern false float for friend goto if inline int int8_t "
+    "int16_t int32_t int64_t linux long mutable namespace new noexcept not not_eq nullptr "
+    "operator or or_eq private protected public register reinterpret_cast requires restrict "
+    "return short signed size_t sizeof static static_assert static_cast std struct switch "
+    "template this thread_local throw true try typedef typeid typename typeof uint8_t uint16_t "
+    "uint32_t uint64_t union unix unsigned using virtual void volatile wchar_t while xor xor_eq "
+    "NULL ";
 
 std::string toIdentifier(std::string_view name) {
   std::string result;
