@@ -2,6 +2,7 @@
 // with a template. The values are checked when the kernel is emitted.
 #include "frontend/cpp/Attributes.h"
 #include "dialects/dotcompute/Ops.h"
+#include "frontend/common/Kernels.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/ModuleEmitter.h"
 #include "mlir/IR/Builders.h"
@@ -240,15 +241,8 @@ void setRequiredSize(const ModuleEmitter &module, const ReqdWorkGroupSizeAttr *r
                mlir::Builder(&module.context).getI32ArrayAttr(sizes), kernel);
 }
 
-template <class Enum>
-Enum choose(const mlir::NamedAttrList &given, StringRef name, Enum otherwise) {
-  auto value = dyn_cast_if_present<mlir::StringAttr>(given.get(name));
-  return value ? symbolizeEnum<Enum>(value.getValue()).value_or(otherwise) : otherwise;
-}
-
-/// Adds the backend, the text and its location to the hint `native`.
-void addNativeCode(const ModuleEmitter &module, const Rule &rule, const AnnotateAttr *attribute,
-                   mlir::NamedAttrList &hints) {
+void readNativeCode(const ModuleEmitter &module, const Rule &rule, const AnnotateAttr *attribute,
+                    mlir::NamedAttrList &settings) {
   const auto *text =
       attribute->args_size() == 2
           ? dyn_cast<clang::StringLiteral>(attribute->args_begin()[1]->IgnoreParenImpCasts())
@@ -256,32 +250,9 @@ void addNativeCode(const ModuleEmitter &module, const Rule &rule, const Annotate
   if (!text || text->getCharByteWidth() != 1)
     return module.error(attribute->getLocation(),
                         "'dc::native' takes a backend and a string literal");
-  mlir::Attribute backend = evaluate(module, rule, *attribute->args_begin());
-  if (!backend)
-    return;
-  mlir::Builder builder(&module.context);
-  SmallVector<mlir::Attribute> all;
-  if (mlir::Attribute earlier = hints.get("native"))
-    llvm::append_range(all, cast<mlir::ArrayAttr>(earlier));
-  all.push_back(builder.getArrayAttr({backend, builder.getStringAttr(text->getString()),
-                                      mlir::LocationAttr(module.locate(text->getBeginLoc()))}));
-  hints.set("native", builder.getArrayAttr(all));
-}
-
-RingAttr describeRing(const mlir::NamedAttrList &given, KernelOp kernel) {
-  auto count = [&](StringRef name, int32_t otherwise) {
-    auto value = dyn_cast_if_present<mlir::IntegerAttr>(given.get(name));
-    return value ? static_cast<int32_t>(value.getInt()) : otherwise;
-  };
-  auto id = dyn_cast_if_present<mlir::StringAttr>(given.get("ring_kernel"));
-  RingAttr usual = RingAttr::getDefaults(id ? id : kernel.getSymNameAttr(),
-                                         choose(given, "ring_domain", RingDomain::General));
-  return RingAttr::get(kernel.getContext(), usual.getId(), usual.getDomain(),
-                       choose(given, "ring_mode", usual.getMode()),
-                       choose(given, "ring_processing", usual.getProcessing()),
-                       choose(given, "ring_strategy", usual.getStrategy()),
-                       count("queue_capacity", usual.getCapacity()),
-                       count("batch_size", usual.getBatch()));
+  if (mlir::Attribute backend = evaluate(module, rule, *attribute->args_begin()))
+    addNativeCode(settings, cast<mlir::StringAttr>(backend), text->getString(),
+                  module.locate(text->getBeginLoc()));
 }
 
 } // namespace
@@ -331,45 +302,34 @@ bool checkIsKernel(const ModuleEmitter &module, const FunctionDecl *decl) {
 }
 
 void applyAttributes(const ModuleEmitter &module, const FunctionDecl *decl, KernelOp kernel) {
-  mlir::NamedAttrList seen, hints;
+  mlir::NamedAttrList settings;
   for (const AnnotateAttr *attribute : attributesOf(decl)) {
     const Rule *rule = ruleOf(attribute);
     if (rule && rule->name() == "native") {
-      addNativeCode(module, *rule, attribute, hints);
+      readNativeCode(module, *rule, attribute, settings);
       continue;
     }
     mlir::Attribute value = rule ? evaluate(module, *rule, attribute) : nullptr;
     if (!value)
       continue;
     StringRef name = rule->name();
-    if (mlir::Attribute earlier = seen.set(name, value); earlier && earlier != value)
+    if (mlir::Attribute earlier = settings.set(name, value); earlier && earlier != value)
       module.error(attribute->getLocation(),
                    "'" + rule->spelling + "' is given twice, with different values");
     else if (rule->isForRings() && !isRingKernel(decl))
       module.error(attribute->getLocation(),
                    "'" + rule->spelling + "' applies only beside 'dc::ring_kernel'");
-    else if (name == "backends")
-      kernel.setBackendsAttr(cast<mlir::ArrayAttr>(value));
     else if (name == "block_size")
       setBlockSize(module, attribute->getLocation(), cast<mlir::ArrayAttr>(value), kernel);
-    else if (name == "barrier_scope")
-      kernel.setBarrierScope(symbolizeScope(cast<mlir::StringAttr>(value).getValue()));
-    else if (name == "barrier_capacity")
-      kernel.setBarrierCapacityAttr(cast<mlir::IntegerAttr>(value));
-    else if (name == "consistency")
-      kernel.setConsistency(symbolizeConsistency(cast<mlir::StringAttr>(value).getValue()));
-    else if (name != "kernel" && !rule->isForRings())
-      hints.set(name, value);
   }
+  settings.erase("kernel");
+  settings.erase("block_size");
   if (module.isOpenCl) {
-    hints.set("block_divides_launch", mlir::Builder(&module.context).getI32IntegerAttr(1));
+    settings.set("block_divides_launch", mlir::Builder(&module.context).getI32IntegerAttr(1));
     if (const auto *required = decl->getMostRecentDecl()->getAttr<ReqdWorkGroupSizeAttr>())
       setRequiredSize(module, required, kernel);
   }
-  if (isRingKernel(decl))
-    kernel.setRingAttr(describeRing(seen, kernel));
-  if (!hints.empty())
-    kernel.setHintsAttr(hints.getDictionary(&module.context));
+  applySettings(kernel, std::move(settings), isRingKernel(decl));
 }
 
 } // namespace dcc

@@ -55,7 +55,7 @@ public:
 
   /// In place of the body, a loop that calls the function for each message. The first argument is
   /// the incoming queue's slots, and `outgoing` is null if there is no reply.
-  void emitMessageLoop(llvm::ArrayRef<Value> arguments, Value outgoing);
+  void emitMessageHandler(llvm::ArrayRef<Value> arguments, Value outgoing);
 
   //===--- Memory.cpp: layout, and access to places ---===//
 

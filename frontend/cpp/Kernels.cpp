@@ -1,4 +1,5 @@
 // Declares the kernels of a translation unit, and turns their parameters into C++ objects.
+#include "frontend/common/Kernels.h"
 #include "dialects/dotcompute/Ops.h"
 #include "frontend/common/ReadOnly.h"
 #include "frontend/cpp/Attributes.h"
@@ -63,40 +64,25 @@ bool ModuleEmitter::checkKernel(const FunctionDecl *decl) const {
          checkQueues(*this, decl);
 }
 
-namespace {
-
-struct Signature {
-  void addParameter(const ParmVarDecl *parameter, StringRef name) {
+static SmallVector<KernelParameter> describeParameters(const ModuleEmitter &module,
+                                                       const FunctionDecl *decl) {
+  SmallVector<KernelParameter> parameters;
+  auto addQueue = [&](mlir::Location location, QualType message, StringRef name) {
+    parameters.emplace_back(location, convertMessageType(module, message), name,
+                            getMessageDirection(module, message));
+  };
+  for (auto [parameter, name] : llvm::zip(decl->parameters(), nameParameters(decl))) {
+    mlir::Location location = module.locate(parameter->getLocation());
     if (QualType message = getMessageType(parameter); !message.isNull())
-      return addQueue(message, getQueueMessage(parameter->getType()).isNull() ? "incoming" : name);
-    mlir::Type type = convertParameterType(module, parameter->getType());
-    mlir::NamedAttrList list;
-    if (type && type.isUnsignedInteger()) {
-      type = builder.getIntegerType(type.getIntOrFloatBitWidth());
-      list.set(KernelOp::kUnsignedAttr, builder.getUnitAttr());
-    }
-    add(type, name, list);
+      addQueue(location, message,
+               getQueueMessage(parameter->getType()).isNull() ? "incoming" : name);
+    else
+      parameters.emplace_back(location, convertParameterType(module, parameter->getType()), name);
   }
-
-  void addQueue(QualType message, StringRef name) {
-    mlir::NamedAttrList list;
-    list.set(KernelOp::kQueueAttr, builder.getStringAttr(getMessageDirection(module, message)));
-    add(convertMessageType(module, message), name, list);
-  }
-
-  void add(mlir::Type type, StringRef name, mlir::NamedAttrList &list) {
-    list.set(KernelOp::kNameAttr, builder.getStringAttr(name));
-    types.push_back(type);
-    attributes.push_back(list.getDictionary(&module.context));
-  }
-
-  const ModuleEmitter &module;
-  mlir::Builder builder{&module.context};
-  SmallVector<mlir::Type> types = {};
-  SmallVector<mlir::DictionaryAttr> attributes = {};
-};
-
-} // namespace
+  if (!decl->getReturnType()->isVoidType())
+    addQueue(module.locate(decl->getLocation()), decl->getReturnType(), "outgoing");
+  return parameters;
+}
 
 void ModuleEmitter::declareKernel(const FunctionDecl *decl) {
   std::string name = nameOf(decl);
@@ -109,23 +95,13 @@ void ModuleEmitter::declareKernel(const FunctionDecl *decl) {
     return;
   }
 
-  Signature signature{*this};
-  for (auto [parameter, parameterName] : llvm::zip(decl->parameters(), nameParameters(decl)))
-    signature.addParameter(parameter, parameterName);
-  if (!decl->getReturnType()->isVoidType())
-    signature.addQueue(decl->getReturnType(), "outgoing");
-  if (llvm::is_contained(signature.types, nullptr))
+  SmallVector<KernelParameter> parameters = describeParameters(*this, decl);
+  if (llvm::any_of(parameters, [](const KernelParameter &parameter) { return !parameter.type; }))
     return;
-
-  mlir::OpBuilder builder(&context);
   // With pointers, one parameter may take several of the kernel's. `passParameter` adds them.
-  bool isDeferred = takesPointers();
-  auto kernel = KernelOp::create(builder, locate(decl->getLocation()), name,
-                                 isDeferred ? mlir::TypeRange() : mlir::TypeRange(signature.types));
-  if (!isDeferred)
-    kernel.setAllArgAttrs(signature.attributes);
-  for (auto [argument, parameter] : llvm::zip(kernel.getArguments(), decl->parameters()))
-    argument.setLoc(locate(parameter->getLocation()));
+  if (takesPointers())
+    parameters.clear();
+  KernelOp kernel = createKernel(locate(decl->getLocation()), name, parameters);
   applyAttributes(*this, decl, kernel);
   symbols.insert(kernel);
   functions.push_back({decl, kernel, nullptr, {}, {}});
@@ -164,7 +140,7 @@ void ModuleEmitter::defineKernel(Function &kernel) {
   if (!isPerMessage)
     return emitter.emitBody(arguments);
   Value outgoing = cast<KernelOp>(kernel.op).getQueue(1);
-  emitter.emitMessageLoop(arguments, outgoing ? DataOp::create(builder, outgoing) : Value());
+  emitter.emitMessageHandler(arguments, outgoing ? DataOp::create(builder, outgoing) : Value());
 }
 
 void ModuleEmitter::copyIfWritten(const AggregateParameter &parameter) {

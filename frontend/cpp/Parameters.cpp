@@ -1,5 +1,6 @@
 // The parameters of a kernel that takes pointers, as one of OpenCL C or CUDA C does.
 #include "dialects/dotcompute/Ops.h"
+#include "frontend/common/Kernels.h"
 #include "frontend/cpp/DataTypes.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
@@ -36,15 +37,9 @@ static mlir::BlockArgument addParameter(KernelOp kernel, mlir::Type type, std::s
   while (llvm::any_of(llvm::seq(count),
                       [&](unsigned at) { return kernel.getParameterName(at) == name; }))
     name += '_';
-  mlir::Builder builder(kernel);
-  mlir::NamedAttrList list;
-  list.set(KernelOp::kNameAttr, builder.getStringAttr(name));
-  if (type.isUnsignedInteger()) {
-    type = builder.getIntegerType(type.getIntOrFloatBitWidth());
-    list.set(KernelOp::kUnsignedAttr, builder.getUnitAttr());
-  }
+  KernelParameter parameter(location, type, name);
   // Any type is one that a kernel's function type can have.
-  (void)kernel.insertArgument(count, type, list.getDictionary(kernel.getContext()), location);
+  (void)kernel.insertArgument(count, parameter.type, parameter.attributes, location);
   return kernel.getArgument(count);
 }
 

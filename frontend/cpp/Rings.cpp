@@ -1,5 +1,6 @@
 #include "frontend/cpp/Rings.h"
 #include "dialects/dotcompute/Ops.h"
+#include "frontend/common/Kernels.h"
 #include "frontend/cpp/Attributes.h"
 #include "frontend/cpp/DataTypes.h"
 #include "frontend/cpp/Definitions.h"
@@ -67,26 +68,19 @@ bool checkQueues(const ModuleEmitter &module, const FunctionDecl *decl) {
   return false;
 }
 
-void FunctionEmitter::emitMessageLoop(ArrayRef<Value> arguments, Value outgoing) {
+void FunctionEmitter::emitMessageHandler(ArrayRef<Value> arguments, Value outgoing) {
   const FunctionDecl *decl = function.decl;
   QualType request = getMessageType(decl->getParamDecl(0));
   QualType reply = decl->getReturnType().getUnqualifiedType();
-  Value slot = allocate(ast.IntTy).address;
-  auto takeMessage = [&] {
-    Value index = TryDequeueOp::create(builder, builder.getI32Type(), arguments.front());
-    builder.store(index, slot);
-    return builder.compare(Relation::GreaterOrEqual, index, builder.zero(index.getType()));
-  };
   // A call may change its parameters, so each gets its own.
   auto pass = [&](const Place &source) {
     Place own = allocate(source.type);
     copy(own, source);
     return own;
   };
-  auto handle = [&](ControlFlow::Target, ControlFlow::Target) {
+  emitMessageLoop(builder, flow, arguments.front(), [&](Value index) {
     SmallVector<Value> passed(arguments);
-    Place message =
-        pass(elementOf({arguments.front(), request}, builder.load(builder.getI32Type(), slot)));
+    Place message = pass(elementOf({arguments.front(), request}, index));
     bool isByAddress = isAggregate(request) || decl->getParamDecl(0)->getType()->isReferenceType();
     passed.front() = isByAddress ? message.address : load(message);
     for (auto [value, parameter] : llvm::drop_begin(llvm::zip(passed, decl->parameters())))
@@ -100,9 +94,7 @@ void FunctionEmitter::emitMessageLoop(ArrayRef<Value> arguments, Value outgoing)
     if (outgoing)
       copy(elementOf({outgoing, reply}, EnqueueOp::create(builder, builder.getI32Type(), outgoing)),
            result);
-  };
-  flow.loop(takeMessage, handle, nullptr);
-  builder.finish(Value());
+  });
 }
 
 } // namespace dcc

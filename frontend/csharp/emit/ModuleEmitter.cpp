@@ -1,5 +1,6 @@
 #include "frontend/csharp/emit/ModuleEmitter.h"
 #include "dialects/dotcompute/Ops.h"
+#include "frontend/common/Kernels.h"
 #include "frontend/csharp/emit/FunctionEmitter.h"
 
 using mlir::Value;
@@ -69,12 +70,9 @@ public:
 
   KernelOp run() {
     declareParameters();
-    auto op = KernelOp::create(builder, locate(module.context, function.member->position()),
-                               kernel.name, types);
-    op.setAllArgAttrs(attributes);
-    for (auto [argument, location] : llvm::zip(op.getArguments(), locations))
-      argument.setLoc(location);
-    applySettings(op);
+    KernelOp op =
+        createKernel(locate(module.context, function.member->position()), kernel.name, parameters);
+    configure(op);
     define(op);
     return op;
   }
@@ -84,16 +82,13 @@ private:
     return kernel.style == Kernel::PerMessage || kernel.style == Kernel::PerElement;
   }
 
-  void add(mlir::Type type, StringRef name, const Node *node, mlir::NamedAttrList list = {}) {
-    list.set(KernelOp::kNameAttr, builder.getStringAttr(name));
-    types.push_back(type);
-    attributes.push_back(list.getDictionary(&module.context));
-    locations.push_back(locate(module.context, node->position()));
+  void add(mlir::Type type, StringRef name, const Node *node, StringRef direction = {}) {
+    parameters.emplace_back(locate(module.context, node->position()), type, name, direction);
   }
 
   void addQueue(const Type *message, StringRef name, const Node *node) {
     add(SpanType::get(&module.context, dataType(module.context, message), false), name, node,
-        {builder.getNamedAttr(KernelOp::kQueueAttr, builder.getStringAttr(directionOf(message)))});
+        directionOf(message));
   }
 
   void declareParameters() {
@@ -110,9 +105,6 @@ private:
         add(SpanType::get(&module.context, dataType(module.context, type->element),
                           type->isReadOnly),
             variable->name, variable->node);
-      else if (dataType(module.context, type).isUnsignedInteger())
-        add(scalarType(module.context, type), variable->name, variable->node,
-            {builder.getNamedAttr(KernelOp::kUnsignedAttr, builder.getUnitAttr())});
       else
         add(dataType(module.context, type), variable->name, variable->node);
     }
@@ -132,59 +124,24 @@ private:
     return builder.getStrArrayAttr(distinct.getArrayRef());
   }
 
-  template <class Attribute>
-  Attribute take(StringRef name) {
-    return llvm::cast_if_present<Attribute>(settings.erase(name));
-  }
-
-  template <class Enum>
-  Enum take(StringRef name, Enum otherwise) {
-    auto value = take<mlir::StringAttr>(name);
-    return value ? *symbolizeEnum<Enum>(value.getValue()) : otherwise;
-  }
-
-  int32_t takeCount(StringRef name, int32_t otherwise) {
-    auto value = take<mlir::IntegerAttr>(name);
-    return value ? static_cast<int32_t>(value.getInt()) : otherwise;
-  }
-
-  RingAttr describeRing(KernelOp op) {
-    auto id = take<mlir::StringAttr>("ring_kernel");
-    RingAttr usual = RingAttr::getDefaults(id ? id : op.getSymNameAttr(),
-                                           take("ring_domain", RingDomain::General));
-    return RingAttr::get(
-        &module.context, usual.getId(), usual.getDomain(), take("ring_mode", usual.getMode()),
-        take("ring_processing", usual.getProcessing()), take("ring_strategy", usual.getStrategy()),
-        takeCount("queue_capacity", usual.getCapacity()),
-        takeCount("batch_size", usual.getBatch()));
-  }
-
-  void applySettings(KernelOp op) {
+  void configure(KernelOp op) {
+    mlir::NamedAttrList settings;
     for (const auto &[name, setting] : kernel.settings)
       settings.set(name, convert(setting));
+    for (const Kernel::NativeCode &code : kernel.nativeCode)
+      addNativeCode(settings, code.backend, code.text,
+                    locate(module.context, code.node->position()));
     if (!kernel.block.empty())
       op.setBlockSize(kernel.block);
-    op.setBackendsAttr(take<mlir::ArrayAttr>("backends"));
-    if (auto order = take<mlir::StringAttr>("consistency"))
-      op.setConsistency(symbolizeConsistency(order.getValue()));
     module.barrier = {};
-    if (auto scope = take<mlir::StringAttr>("barrier_scope");
-        scope && symbolizeScope(scope.getValue()))
-      op.setBarrierScope(symbolizeScope(scope.getValue()));
-    else if (scope)
-      module.barrier = {scope == "named", takeCount("barrier_capacity", 0)};
-    op.setBarrierCapacityAttr(take<mlir::IntegerAttr>("barrier_capacity"));
-    if (kernel.style != Kernel::NoRing)
-      op.setRingAttr(describeRing(op));
-    llvm::SmallVector<mlir::Attribute> native;
-    for (const Kernel::NativeCode &code : kernel.nativeCode)
-      native.push_back(builder.getArrayAttr(
-          {builder.getStringAttr(code.backend), builder.getStringAttr(code.text),
-           mlir::LocationAttr(locate(module.context, code.node->position()))}));
-    if (!native.empty())
-      settings.set("native", builder.getArrayAttr(native));
-    if (!settings.empty())
-      op.setHintsAttr(settings.getDictionary(&module.context));
+    // `readAttributes` has checked that a tile or a named barrier has its capacity.
+    if (auto scope = llvm::cast_if_present<mlir::StringAttr>(settings.get("barrier_scope"));
+        scope && !symbolizeScope(scope.getValue())) {
+      settings.erase("barrier_scope");
+      auto threads = llvm::cast<mlir::IntegerAttr>(settings.erase("barrier_capacity"));
+      module.barrier = {scope == "named", static_cast<int32_t>(threads.getInt())};
+    }
+    applySettings(op, std::move(settings), kernel.style != Kernel::NoRing);
   }
 
   /// What a function takes for `parameter`, given the value of its type.
@@ -255,29 +212,17 @@ private:
     }
     Value incoming = DataOp::create(code, op.getQueue(0));
     Value outgoing = kernel.reply ? DataOp::create(code, op.getQueue(1)) : Value();
-    Value slot = code.local(sizeof(int32_t), sizeof(int32_t));
-    auto takeMessage = [&] {
-      Value index = TryDequeueOp::create(code, incoming);
-      code.store(index, slot);
-      return code.compare(Relation::GreaterOrEqual, index, code.zero(index.getType()));
-    };
-    auto handle = [&](ControlFlow::Target, ControlFlow::Target) {
+    emitMessageLoop(code, emitter.flow, incoming, [&](Value index) {
       int64_t size = sizeOf(op.getParameterDataType(0));
-      handleMessage(emitter, op, code.element(incoming, code.load(code.getI32Type(), slot), size),
-                    outgoing);
-    };
-    emitter.flow.loop(takeMessage, handle, nullptr);
-    code.finish(Value());
+      handleMessage(emitter, op, code.element(incoming, index, size), outgoing);
+    });
   }
 
   ModuleEmitter &module;
   const Kernel &kernel;
   const Function &function;
-  mlir::OpBuilder builder;
-  llvm::SmallVector<mlir::Type> types;
-  llvm::SmallVector<mlir::DictionaryAttr> attributes;
-  llvm::SmallVector<mlir::Location> locations;
-  mlir::NamedAttrList settings;
+  mlir::Builder builder;
+  llvm::SmallVector<KernelParameter> parameters;
 };
 
 } // namespace
