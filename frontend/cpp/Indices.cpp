@@ -1,8 +1,9 @@
 #include "frontend/cpp/Indices.h"
-#include "dialects/dotcompute/Ops.h"
+#include "frontend/common/ThreadIndices.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/opencl/Call.h"
 #include "clang/AST/Expr.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using mlir::Value;
@@ -62,33 +63,21 @@ std::optional<unsigned> matchGlobalIndex(const Stmt *node) {
   return std::nullopt;
 }
 
-template <class Op>
-static Value index(CodeBuilder &builder, unsigned axis) {
-  return Op::create(builder, builder.getI32Type(), static_cast<Axis>(axis));
-}
-
-Value emitGlobalIndex(CodeBuilder &builder, unsigned axis) {
-  return index<ThreadIdOp>(builder, axis);
-}
-
-static Value launchSize(CodeBuilder &builder, unsigned axis) {
-  Value blocks = index<GridDimOp>(builder, axis);
-  return builder.arithmetic(Arithmetic::Mul, blocks, index<BlockDimOp>(builder, axis),
-                            Sign::Signed);
-}
-
-static Value noOffset(CodeBuilder &builder, unsigned) { return builder.zero(builder.getI32Type()); }
-
 Value emitWorkItemQuery(CodeBuilder &builder, StringRef name, unsigned axis) {
-  auto query = llvm::StringSwitch<Value (*)(CodeBuilder &, unsigned)>(name)
-                   .Case("get_global_id", index<ThreadIdOp>)
-                   .Cases({"get_local_id", "threadIdx"}, index<ThreadIdxOp>)
-                   .Cases({"get_group_id", "blockIdx"}, index<BlockIdOp>)
-                   .Cases({"get_local_size", "blockDim"}, index<BlockDimOp>)
-                   .Cases({"get_num_groups", "gridDim"}, index<GridDimOp>)
-                   .Case("get_global_size", launchSize)
-                   .Case("get_global_offset", noOffset)
-                   .Default(nullptr);
+  if (name == "get_global_offset")
+    return builder.zero(builder.getI32Type());
+  if (name == "get_global_size") {
+    Value blocks = findIndexFunction("grid_dim")(builder, axis);
+    return builder.arithmetic(Arithmetic::Mul, blocks,
+                              findIndexFunction("block_dim")(builder, axis), Sign::Signed);
+  }
+  IndexFunction query = findIndexFunction(llvm::StringSwitch<StringRef>(name)
+                                              .Case("get_global_id", "thread_id")
+                                              .Cases({"get_local_id", "threadIdx"}, "thread_idx")
+                                              .Cases({"get_group_id", "blockIdx"}, "block_id")
+                                              .Cases({"get_local_size", "blockDim"}, "block_dim")
+                                              .Cases({"get_num_groups", "gridDim"}, "grid_dim")
+                                              .Default(""));
   return query ? query(builder, axis) : Value();
 }
 

@@ -14,8 +14,6 @@ namespace dcc {
 /// `get_global_id` of a literal.
 std::optional<unsigned> matchGlobalIndex(const clang::Stmt *node);
 
-mlir::Value emitGlobalIndex(CodeBuilder &builder, unsigned axis);
-
 /// The three values of `threadIdx`, `blockIdx`, `blockDim` or `gridDim`; none for another variable.
 llvm::SmallVector<mlir::Value, 3> emitIndexVariable(CodeBuilder &builder,
                                                     const clang::VarDecl *variable);

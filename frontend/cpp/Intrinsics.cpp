@@ -1,6 +1,7 @@
 // The functions of <dotcompute/kernel.h> that become ops.
 #include "dialects/dotcompute/Ops.h"
 #include "frontend/common/MathLibrary.h"
+#include "frontend/common/ThreadIndices.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -19,27 +20,15 @@ bool FunctionEmitter::isInKernelHeader(const FunctionDecl *decl) const {
   return space && space->getName() == "dc" && module.isInSystemHeader(decl->getLocation());
 }
 
-template <class Op>
-static Value index(CodeBuilder &builder, Axis axis) {
-  return Op::create(builder, builder.getI32Type(), axis);
-}
-
 std::optional<Value> FunctionEmitter::emitIntrinsic(const CallExpr *call, const Place &result) {
   const FunctionDecl *callee = call->getDirectCallee();
   if (!callee->getIdentifier() || !isInKernelHeader(callee))
     return std::nullopt;
   StringRef name = callee->getName();
-  auto indexAlong = llvm::StringSwitch<Value (*)(CodeBuilder &, Axis)>(name)
-                        .Case("thread_id", index<ThreadIdOp>)
-                        .Case("thread_idx", index<ThreadIdxOp>)
-                        .Case("block_id", index<BlockIdOp>)
-                        .Case("block_dim", index<BlockDimOp>)
-                        .Case("grid_dim", index<GridDimOp>)
-                        .Default(nullptr);
-  if (indexAlong) {
-    for (Axis axis : {Axis::X, Axis::Y, Axis::Z}) {
+  if (IndexFunction indexAlong = findIndexFunction(name)) {
+    for (unsigned axis = 0; axis < 3; ++axis) {
       Value value = indexAlong(builder, axis);
-      store(value, fieldOf(result, static_cast<unsigned>(axis)));
+      store(value, fieldOf(result, axis));
     }
   } else if (name == "shared" || name == "dynamic_shared") {
     emitShared(call, result);

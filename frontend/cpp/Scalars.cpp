@@ -1,4 +1,5 @@
 // Prvalues of scalar or void type.
+#include "frontend/common/ThreadIndices.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "frontend/cpp/Indices.h"
@@ -322,7 +323,8 @@ Value FunctionEmitter::emitBinary(const BinaryOperator *expr) {
   if (expr->isPtrMemOp())
     return refuseNode(expr, valueType(expr));
   if (std::optional<unsigned> axis = module.isCuda ? matchGlobalIndex(expr) : std::nullopt)
-    return builder.convert(emitGlobalIndex(builder, *axis), valueType(expr), Sign::Signed);
+    return builder.convert(findIndexFunction("thread_id")(builder, *axis), valueType(expr),
+                           Sign::Signed);
   if (lhs->getType()->isPointerType() || rhs->getType()->isPointerType())
     return emitPointerArithmetic(expr);
   Value first = emitScalar(lhs);

@@ -1,35 +1,25 @@
 // The library's functions that become ops.
 #include "dialects/dotcompute/Ops.h"
 #include "frontend/common/MathLibrary.h"
+#include "frontend/common/ThreadIndices.h"
 #include "frontend/csharp/emit/FunctionEmitter.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using llvm::ArrayRef;
 using mlir::Value;
 
 namespace dcc::csharp {
 
-template <class Op>
-static Value index(CodeBuilder &builder, Axis axis) {
-  return Op::create(builder, builder.getI32Type(), axis);
-}
-
 /// Null if `expr` is no index.
 Value FunctionEmitter::emitIndex(const Expr *expr) {
-  auto along =
-      llvm::StringSwitch<Value (*)(CodeBuilder &, Axis)>(expr->name)
-          .Case("ambiguous_id", module.isThreadIdLocal ? index<ThreadIdxOp> : index<ThreadIdOp>)
-          .Case("thread_id", index<ThreadIdOp>)
-          .Case("thread_idx", index<ThreadIdxOp>)
-          .Case("block_id", index<BlockIdOp>)
-          .Case("block_dim", index<BlockDimOp>)
-          .Case("grid_dim", index<GridDimOp>)
-          .Default(nullptr);
+  StringRef name = expr->name;
+  if (name == "ambiguous_id")
+    name = module.isThreadIdLocal ? "thread_idx" : "thread_id";
+  IndexFunction along = findIndexFunction(name);
   if (!along)
     return {};
   Value own = allocate(expr->type);
   for (auto [axis, field] : llvm::enumerate(expr->type->fields)) {
-    Value value = along(builder, static_cast<Axis>(axis));
+    Value value = along(builder, axis);
     builder.store(value, builder.offset(own, field.offset));
   }
   return own;
