@@ -9,8 +9,8 @@ using namespace clang;
 namespace dcc {
 
 FactBuilder::FactBuilder(const ModuleEmitter &module, SmallVector<const FunctionDecl *> definitions)
-    : OpBuilder(&module.context), module(module), ast(module.ast), sources(ast.getSourceManager()),
-      definitions(std::move(definitions)) {
+    : source::Builder(&module.context), module(module), ast(module.ast),
+      sources(ast.getSourceManager()), definitions(std::move(definitions)) {
   facts = add<source::FactsOp>(getUnknownLoc());
   facts->setLanguage(module.isOpenCl ? source::InputLanguage::OpenCl
                      : module.isCuda ? source::InputLanguage::Cuda

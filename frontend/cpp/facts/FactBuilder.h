@@ -1,30 +1,18 @@
 // Builds the ops of the dcsource dialect, and turns Clang's locations into its ranges.
 #pragma once
 
-#include "dialects/source/Ops.h"
+#include "dialects/source/Builder.h"
 #include "frontend/cpp/ModuleEmitter.h"
 #include "frontend/cpp/facts/Effects.h"
-#include "mlir/IR/Builders.h"
 #include "clang/Lex/Token.h"
 
 namespace dcc {
 
 /// A range is null where no edit is sound: in a system header, or in part of a macro's expansion.
-class FactBuilder : public mlir::OpBuilder {
+class FactBuilder : public source::Builder {
 public:
-  using Range = source::RangeAttr;
-
   FactBuilder(const ModuleEmitter &module,
               llvm::SmallVector<const clang::FunctionDecl *> definitions);
-
-  /// A new op with no attributes yet.
-  template <class Op>
-  Op add(mlir::Location location) {
-    mlir::OperationState state(location, Op::getOperationName());
-    if (Op::template hasTrait<mlir::OpTrait::OneRegion>())
-      state.addRegion()->emplaceBlock();
-    return llvm::cast<Op>(create(state));
-  }
 
   /// Adds the text of the files that ranges refer to, and gives up the `dcsource.facts`.
   mlir::Operation *finish();

@@ -1,25 +1,14 @@
 // Makes the ops and the anchors of the dcsource dialect.
 #pragma once
 
-#include "dialects/source/Ops.h"
+#include "dialects/source/Builder.h"
 #include "frontend/csharp/emit/ModuleEmitter.h"
-#include "mlir/IR/Builders.h"
 
 namespace dcc::csharp {
 
-class FactBuilder : public mlir::OpBuilder {
+class FactBuilder : public source::Builder {
 public:
-  using Range = source::RangeAttr;
-  using OpBuilder::OpBuilder;
-
-  /// With no attributes yet, and an empty block if it has a region.
-  template <class Op>
-  Op add(mlir::Location location) {
-    mlir::OperationState state(location, Op::getOperationName());
-    if constexpr (Op::template hasTrait<mlir::OpTrait::SingleBlock>())
-      state.addRegion()->emplaceBlock();
-    return llvm::cast<Op>(create(state));
-  }
+  using source::Builder::Builder;
 
   mlir::Location at(const Node *node) { return locate(*getContext(), node->position()); }
 
