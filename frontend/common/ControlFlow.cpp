@@ -15,7 +15,7 @@ Value ControlFlow::noneSet(const Flags &flags) {
 }
 
 bool ControlFlow::beginStatement() {
-  if (state.reachable && mayBeSkipped()) {
+  if (state.reachable && !state.pending.empty()) {
     auto guard = scf::IfOp::create(builder, TypeRange(), noneSet(state.pending));
     builder.createBlock(&guard.getThenRegion());
     exits.push_back({nullptr, std::exchange(state.pending, {})});

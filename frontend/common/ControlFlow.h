@@ -40,8 +40,6 @@ public:
   Target declareTarget();
   void jump(Target target);
   void land(Target target);
-  /// Whether a jump taken before this point can skip it.
-  bool mayBeSkipped() const { return !state.pending.empty(); }
 
   /// `otherwise` may be null.
   void branch(mlir::Value condition, Body then, Body otherwise);

@@ -119,8 +119,7 @@ std::optional<Value> FunctionEmitter::emitMathCall(StringRef name, const CallExp
   MathFunction function = findWithSuffix(name);
   if (!function)
     return std::nullopt;
-  SmallVector<Value> arguments;
-  emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
+  SmallVector<Value> arguments = emitArguments(call);
   mlir::Type type = valueType(call);
   if (failed)
     return refuseNode(call, type);
@@ -139,15 +138,12 @@ std::optional<Value> FunctionEmitter::emitLibraryCall(StringRef name, const Call
   const FunctionDecl *callee = module.findLibraryFunction(name, types);
   if (!callee)
     return std::nullopt;
-  SmallVector<Value> arguments;
-  emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
-  return callFunction(callee, arguments);
+  return callFunction(callee, emitArguments(call));
 }
 
 Value FunctionEmitter::emitClassification(const CallExpr *call) {
   // The results for NaN, infinite, normal, subnormal and zero, and then the number.
-  SmallVector<Value> arguments;
-  emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
+  SmallVector<Value> arguments = emitArguments(call);
   Value number = arguments.back();
   if (failed)
     return arguments.front();

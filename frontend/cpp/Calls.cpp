@@ -56,6 +56,12 @@ void FunctionEmitter::emitArguments(ArrayRef<const Expr *> exprs, SmallVectorImp
   }
 }
 
+SmallVector<Value> FunctionEmitter::emitArguments(const CallExpr *call) {
+  SmallVector<Value> values;
+  emitArguments(argumentsOf(call), values);
+  return values;
+}
+
 Value FunctionEmitter::callFunction(const FunctionDecl *callee, ArrayRef<Value> arguments,
                                     const Place &result) {
   mlir::Type returned = returnedType(callee->getReturnType());

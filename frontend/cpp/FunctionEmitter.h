@@ -36,6 +36,9 @@ inline Sign signOf(clang::QualType type) {
   return type->isSignedIntegerOrEnumerationType() ? Sign::Signed : Sign::Unsigned;
 }
 
+/// `kind` is a comparison, but not `<=>`.
+Relation getRelation(clang::BinaryOperatorKind kind);
+
 /// After an error, every `emit` member does little and returns a value that only has to exist.
 class FunctionEmitter {
 public:
@@ -259,6 +262,7 @@ private:
   Value emitIndirectCall(const clang::CallExpr *call, const Place &result);
   void emitArguments(llvm::ArrayRef<const Expr *> exprs, llvm::SmallVectorImpl<Value> &values,
                      bool lastFirst = false);
+  llvm::SmallVector<Value> emitArguments(const clang::CallExpr *call);
   /// Calls `callee` with `this`, if it has one, and the parameters.
   Value callFunction(const clang::FunctionDecl *callee, llvm::ArrayRef<Value> arguments,
                      const Place &result = {});

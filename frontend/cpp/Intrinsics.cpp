@@ -115,8 +115,7 @@ void FunctionEmitter::emitSynchronization(StringRef name, const CallExpr *call) 
 static bool isUnsigned(QualType type) { return type->isUnsignedIntegerType(); }
 
 std::optional<Value> FunctionEmitter::emitAtomic(StringRef name, const CallExpr *call) {
-  SmallVector<Value> arguments;
-  emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
+  SmallVector<Value> arguments = emitArguments(call);
   QualType word = call->getArg(0)->getType();
   mlir::Type type = scalarType(word);
   if (name == "load")
@@ -159,8 +158,7 @@ std::optional<Value> FunctionEmitter::emitWarpOperation(StringRef name, const Ca
   if (hasPointers(type) || !type.isTriviallyCopyableType(ast))
     return refuse("a shuffle takes plain data with no pointers, but this is " + module.quote(type),
                   valueType(call));
-  SmallVector<Value> arguments;
-  emitArguments({call->getArgs(), call->getNumArgs()}, arguments);
+  SmallVector<Value> arguments = emitArguments(call);
   auto shuffle = [&](Value value) -> Value {
     return ShuffleOp::create(builder, value.getType(), kind, value, arguments[1]);
   };

@@ -268,19 +268,20 @@ Value FunctionEmitter::emitPointerArithmetic(const BinaryOperator *expr) {
                             Sign::Signed);
 }
 
-Value FunctionEmitter::emitComparison(const BinaryOperator *expr) {
+Relation getRelation(BinaryOperatorKind kind) {
   static constexpr std::pair<BinaryOperatorKind, Relation> kRelations[] = {
       {BO_EQ, Relation::Equal},   {BO_NE, Relation::NotEqual},
       {BO_LT, Relation::Less},    {BO_LE, Relation::LessOrEqual},
       {BO_GT, Relation::Greater}, {BO_GE, Relation::GreaterOrEqual}};
+  return llvm::find_if(kRelations, [&](auto entry) { return entry.first == kind; })->second;
+}
+
+Value FunctionEmitter::emitComparison(const BinaryOperator *expr) {
   if (expr->getLHS()->getType()->isAnyComplexType() ||
       expr->getRHS()->getType()->isAnyComplexType())
     return refuseNode(expr, builder.getI1Type());
-  Relation relation = llvm::find_if(kRelations, [&](auto entry) {
-                        return entry.first == expr->getOpcode();
-                      })->second;
   Value lhs = emitScalar(expr->getLHS());
-  return builder.compare(relation, lhs, emitScalar(expr->getRHS()),
+  return builder.compare(getRelation(expr->getOpcode()), lhs, emitScalar(expr->getRHS()),
                          signOf(expr->getLHS()->getType()));
 }
 

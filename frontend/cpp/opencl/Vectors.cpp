@@ -220,16 +220,11 @@ Lanes VectorEmitter::emitUnary(const UnaryOperator *expr) {
 
 Value VectorEmitter::combine(BinaryOperatorKind kind, Value lhs, Value rhs, QualType operand,
                              QualType result) {
-  static constexpr std::pair<BinaryOperatorKind, Relation> kRelations[] = {
-      {BO_EQ, Relation::Equal},   {BO_NE, Relation::NotEqual},
-      {BO_LT, Relation::Less},    {BO_LE, Relation::LessOrEqual},
-      {BO_GT, Relation::Greater}, {BO_GE, Relation::GreaterOrEqual}};
   auto widen = [&](Value truth) {
     return builder.convert(truth, emitter.scalarType(result), Sign::Signed);
   };
-  for (auto [comparison, relation] : kRelations)
-    if (kind == comparison)
-      return widen(builder.compare(relation, lhs, rhs, signOf(operand)));
+  if (BinaryOperator::isRelationalOp(kind) || BinaryOperator::isEqualityOp(kind))
+    return widen(builder.compare(getRelation(kind), lhs, rhs, signOf(operand)));
   if (BinaryOperator::isLogicalOp(kind)) {
     Value first = builder.isNonZero(lhs);
     return widen(builder.arithmetic(kind == BO_LOr ? Arithmetic::Or : Arithmetic::And, first,

@@ -6,7 +6,7 @@
 namespace dcc::csharp {
 namespace {
 
-constexpr int64_t kMostThreads = 1024, kMostMessages = 1 << 26;
+constexpr int64_t kMostMessages = 1 << 26;
 
 /// A property, or an attribute with one argument.
 struct Rule {
@@ -116,20 +116,11 @@ public:
   }
 
 private:
-  static Node::List argumentsOf(const Node *attribute) {
-    const Node *list = attribute->find("attribute_argument_list");
-    return list ? list->parts() : Node::List();
-  }
-
   /// The items of an array or a collection; or else the value itself.
   static Node::List itemsOf(const Node *value) {
     const Node *list =
         value->is("collection_expression") ? value : value->find("initializer_expression");
-    Node::List items = list ? list->parts() : Node::List{value};
-    for (const Node *&item : items)
-      while (item->is("collection_element", "expression_element"))
-        item = item->children[0];
-    return items;
+    return list ? elementsOf(list) : Node::List{value};
   }
 
   void error(const Node *node, const Twine &text) { program.error(nullptr, node, text); }

@@ -5,6 +5,9 @@
 
 namespace dcc::csharp {
 
+/// In a block.
+inline constexpr int64_t kMostThreads = 1024;
+
 /// What is wrong becomes an `Error` expression. Each statement gets one message at most.
 class Binder {
 public:
@@ -58,6 +61,8 @@ private:
   /// The type that all convert to, among their own; else null.
   const Type *findCommonType(const Operands &values);
   const Expr *sequence(const Node *node, Operands steps);
+  /// Starts `variable` off with `value`.
+  const Expr *startVariable(const Variable *variable, const Expr *value, const Node *node);
   /// Adds to `steps` what computes `expr` once, and returns a name for its value or its place.
   const Expr *keep(const Expr *expr, Operands &steps, bool asPlace = false);
   const Expr *name(const Variable *variable, const Node *node);

@@ -46,8 +46,7 @@ void Binder::declareSharedArrays() {
     const Type *element = nullptr;
     std::string key;
     Operands size;
-    const Node *list = attribute->find("attribute_argument_list");
-    for (const Node *argument : list ? list->parts() : Node::List()) {
+    for (const Node *argument : argumentsOf(attribute)) {
       const Node *value = argument->parts().back();
       if (value->is("typeof_expression")) {
         element = bindType(value->get("type"));
@@ -110,10 +109,9 @@ const Expr *Binder::builtin(Expr *call) {
     if (const Expr *last = call->operands.empty() ? nullptr : call->operands.back();
         last && last->kind != Expr::Literal)
       return fail(last->syntax, "this argument of " + subject + " must be a constant");
-  constexpr int64_t kLargestTile = 1024;
   if (operation == "tile_barrier")
-    if (int64_t threads = call->operands[0]->value.integer; threads < 1 || threads > kLargestTile)
-      return fail(call->at, "a tile has 1 to " + Twine(kLargestTile) + " threads");
+    if (int64_t threads = call->operands[0]->value.integer; threads < 1 || threads > kMostThreads)
+      return fail(call->at, "a tile has 1 to " + Twine(kMostThreads) + " threads");
   function->builtins.push_back(call);
   return call;
 }

@@ -245,6 +245,12 @@ const Expr *Binder::name(const Variable *variable, const Node *node) {
   return expr;
 }
 
+const Expr *Binder::startVariable(const Variable *variable, const Expr *value, const Node *node) {
+  Expr *binding = make(Expr::Bind, type(Type::Void), node, {value});
+  binding->variable = variable;
+  return binding;
+}
+
 const Expr *Binder::keep(const Expr *expr, Operands &steps, bool asPlace) {
   if (!asPlace && expr->kind == Expr::Literal)
     return expr;
@@ -252,9 +258,7 @@ const Expr *Binder::keep(const Expr *expr, Operands &steps, bool asPlace) {
       Variable{"", expr->type, expr->syntax, function, asPlace ? Variable::Alias : Variable::Own});
   kept->isTemporary = true;
   kept->isTransient = isTransient(expr);
-  Expr *binding = make(Expr::Bind, type(Type::Void), expr->syntax, {expr});
-  binding->variable = kept;
-  steps.push_back(binding);
+  steps.push_back(startVariable(kept, expr, expr->syntax));
   Expr *result = make(Expr::Name, expr->type, expr->syntax);
   result->variable = kept;
   result->at = expr->at;

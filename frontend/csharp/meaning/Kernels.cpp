@@ -12,11 +12,10 @@ std::string qualifiedName(const Member *member) {
 std::string directionOf(const Type *message) {
   if (message->declaration)
     for (const Node *attribute : message->declaration->findAttributes("RingKernelMessage"))
-      if (const Node *list = attribute->find("attribute_argument_list"))
-        for (const Node *argument : list->parts())
-          if (std::string value = argument->parts().back()->name().lower();
-              argument->name() == "Direction" && (value == "input" || value == "output"))
-            return value;
+      for (const Node *argument : argumentsOf(attribute))
+        if (std::string value = argument->parts().back()->name().lower();
+            argument->name() == "Direction" && (value == "input" || value == "output"))
+          return value;
   return "bidirectional";
 }
 

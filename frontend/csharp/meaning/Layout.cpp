@@ -44,11 +44,6 @@ private:
     return std::max<int64_t>(0, result->value.integer);
   }
 
-  Node::List argumentsOf(const Node *attribute) {
-    const Node *list = attribute->find("attribute_argument_list");
-    return list ? list->parts() : Node::List();
-  }
-
   void readAttributes() {
     for (const TypeDeclaration::Part &part : type.declaration->parts)
       if (part.node->problem)

@@ -98,11 +98,8 @@ const Expr *Binder::bindArray(const Node *node, const Type *span) {
   if (!list)
     return refuse(node);
   Operands elements;
-  for (const Node *item : list->parts()) {
-    while (item->is("collection_element", "expression_element"))
-      item = item->children[0];
+  for (const Node *item : elementsOf(list))
     elements.push_back(bindAs(item, usable(span->element, node)));
-  }
   const Expr *array = make(Expr::Array, span, node, elements);
   if (span->element->holdsAddress())
     return fail(node, "an array in a kernel cannot hold spans");

@@ -112,9 +112,7 @@ void Binder::bindDeclaration(const Node *node, bool isConstant) {
     variable->storage = isReference ? Variable::Reference : Variable::Own;
     variable->isReadOnly = written->has("readonly");
     variable->isTransient = isTransient(value);
-    Expr *binding = make(Expr::Bind, this->type(Type::Void), at, {value});
-    binding->variable = variable;
-    evaluate(binding);
+    evaluate(startVariable(variable, value, at));
   }
 }
 
@@ -164,17 +162,15 @@ void Binder::bindForEach(const Node *node) {
     fail(node, "in a kernel, 'foreach' takes one variable and a span or an array");
     return;
   }
-  auto start = [&](const Expr *value, StringRef variableName, Variable::Storage storage) {
+  auto define = [&](const Expr *value, StringRef variableName, Variable::Storage storage) {
     Variable *variable = declare(variableName, value->type, left);
     variable->storage = storage;
     variable->isTransient = isTransient(value);
-    Expr *binding = make(Expr::Bind, type(Type::Void), left, {value});
-    binding->variable = variable;
-    evaluate(binding);
+    evaluate(startVariable(variable, value, left));
     return variable;
   };
-  const Expr *span = name(start(source, "", Variable::Own), node);
-  const Expr *index = name(start(integer(node, 0), "", Variable::Own), node);
+  const Expr *span = name(define(source, "", Variable::Own), node);
+  const Expr *index = name(define(integer(node, 0), "", Variable::Own), node);
   Statement *loop =
       statement(Statement::Loop, node, operate(Operator::Less, index, length(span, node), node));
   loop->step = assign(index, operate(Operator::Add, index, integer(node, 1), node), node);
@@ -186,7 +182,7 @@ void Binder::bindForEach(const Node *node) {
       fail(written, "the elements of a read-only span cannot be changed");
     if (!isReference && !written->is("implicit_type"))
       element = cast(element, bindType(written), left);
-    start(element, left->name(), isReference ? Variable::Reference : Variable::Own)->isReadOnly =
+    define(element, left->name(), isReference ? Variable::Reference : Variable::Own)->isReadOnly =
         isReadOnly;
   })};
   add(loop);

@@ -47,10 +47,6 @@ StringRef Node::name() const {
   return inner ? inner->name() : "";
 }
 
-const Node *Node::unwrap() const {
-  return is("parenthesized_expression") ? children[1]->unwrap() : this;
-}
-
 Node::List findAttributes(const Node *declaration, StringRef name) {
   Node::List found;
   for (const Node *list : declaration->findAll("attribute_list"))
@@ -59,6 +55,19 @@ Node::List findAttributes(const Node *declaration, StringRef name) {
           written.consume_front(name) && (written.empty() || written == "Attribute"))
         found.push_back(attribute);
   return found;
+}
+
+Node::List argumentsOf(const Node *attribute) {
+  const Node *list = attribute->find("attribute_argument_list");
+  return list ? list->parts() : Node::List();
+}
+
+Node::List elementsOf(const Node *list) {
+  Node::List items = list->parts();
+  for (const Node *&item : items)
+    while (item->is("collection_element", "expression_element"))
+      item = item->children[0];
+  return items;
 }
 
 } // namespace dcc::csharp

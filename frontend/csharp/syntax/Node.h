@@ -36,8 +36,6 @@ struct Node {
   [[nodiscard]] StringRef text() const { return StringRef(file->code).slice(begin, end); }
   /// The last identifier of a name, or the one that a declaration declares, with no `@`.
   [[nodiscard]] StringRef name() const;
-  /// What is in any parentheses.
-  [[nodiscard]] const Node *unwrap() const;
   [[nodiscard]] Position position() const { return {file, begin}; }
 
   StringRef kind, field;
@@ -56,5 +54,11 @@ struct Node {
 
 /// The attributes of a declaration with that name, or with `Attribute` after it.
 Node::List findAttributes(const Node *declaration, StringRef name);
+
+/// An attribute's arguments, named or not.
+Node::List argumentsOf(const Node *attribute);
+
+/// The expressions in a collection or an initialiser.
+Node::List elementsOf(const Node *list);
 
 } // namespace dcc::csharp
