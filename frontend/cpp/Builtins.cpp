@@ -2,6 +2,7 @@
 #include "clang/Basic/Builtins.h"
 #include "frontend/common/MathLibrary.h"
 #include "frontend/cpp/FunctionEmitter.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -133,7 +134,7 @@ std::optional<Value> FunctionEmitter::emitMathCall(StringRef name, const CallExp
 }
 
 std::optional<Value> FunctionEmitter::emitLibraryCall(StringRef name, const CallExpr *call) {
-  auto types = llvm::to_vector(llvm::map_range(call->arguments(), std::mem_fn(&Expr::getType)));
+  auto types = llvm::map_to_vector(call->arguments(), std::mem_fn(&Expr::getType));
   name.consume_back("f");
   const FunctionDecl *callee = module.findLibraryFunction(name, types);
   if (!callee)

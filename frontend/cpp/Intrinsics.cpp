@@ -73,7 +73,7 @@ void FunctionEmitter::emitShared(const CallExpr *call, const Place &result) {
     if (alignment > kDynamicSharedAlignment)
       refuse("dynamic shared memory is aligned to " + Twine(kDynamicSharedAlignment) +
              " bytes, but " + module.quote(element) + " needs " + Twine(alignment));
-    auto memory = DynamicSharedOp::create(builder, builder.getPointerType(), builder.getI32Type());
+    auto memory = DynamicSharedOp::create(builder);
     return storeSpan(result, memory.getAddress(),
                      builder.arithmetic(Arithmetic::Div, memory.getSize(), size));
   }
@@ -90,8 +90,7 @@ void FunctionEmitter::emitShared(const CallExpr *call, const Place &result) {
            Twine(count));
     return;
   }
-  Value data = SharedOp::create(builder, builder.getPointerType(), count * size, alignment,
-                                mlir::StringAttr());
+  Value data = SharedOp::create(builder, count * size, alignment, mlir::StringAttr());
   storeSpan(result, data, builder.constant(builder.getI32Type(), count));
 }
 
@@ -136,9 +135,9 @@ std::optional<Value> FunctionEmitter::emitAtomic(StringRef name, const CallExpr 
 std::optional<Value> FunctionEmitter::emitWarpOperation(StringRef name, const CallExpr *call,
                                                         const Place &result) {
   if (name == "lane_id")
-    return LaneIdOp::create(builder, builder.getI32Type());
+    return LaneIdOp::create(builder);
   if (name == "ballot")
-    return BallotOp::create(builder, builder.getI32Type(), emitScalar(call->getArg(0)));
+    return BallotOp::create(builder, emitScalar(call->getArg(0)));
   if (name.consume_front("warp_")) {
     QualType type = call->getArg(0)->getType();
     QualType word = sizeOf(type) >= 4        ? type

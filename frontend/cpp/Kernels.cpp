@@ -120,18 +120,18 @@ void ModuleEmitter::defineKernel(Function &kernel) {
   for (auto [argument, parameter] :
        llvm::zip(kernel.getEntry().getArguments(), kernel.decl->parameters())) {
     if (!getMessageType(parameter).isNull()) {
-      arguments.push_back(DataOp::create(builder, builder.getPointerType(), argument));
+      arguments.push_back(DataOp::create(builder, argument));
       if (!isPerMessage) {
         Place queue = emitter.allocate(parameter->getType().getNonReferenceType());
         builder.store(std::exchange(arguments.back(), queue.address), queue.address);
       }
     } else if (isa<SpanType>(argument.getType())) {
       Place span = emitter.allocate(parameter->getType(), parameter->getName());
-      Value data = DataOp::create(builder, builder.getPointerType(), argument);
-      emitter.storeSpan(span, data, SizeOp::create(builder, builder.getI32Type(), argument));
+      Value data = DataOp::create(builder, argument);
+      emitter.storeSpan(span, data, SizeOp::create(builder, argument));
       arguments.push_back(span.address);
     } else if (isAggregate(parameter->getType())) {
-      arguments.push_back(AddressOp::create(builder, builder.getPointerType(), argument));
+      arguments.push_back(AddressOp::create(builder, argument));
       aggregateParameters.push_back({&kernel, parameter, arguments.back()});
     } else {
       arguments.push_back(argument);

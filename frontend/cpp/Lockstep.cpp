@@ -141,7 +141,7 @@ void ModuleEmitter::keepWarpsInStep(const PointsTo &pointers) {
   for (mlir::Operation *access : inStep) {
     CodeBuilder builder(access->getLoc());
     builder.setInsertionPoint(access);
-    BallotOp::create(builder, builder.getI32Type(), builder.boolean(true));
+    BallotOp::create(builder, builder.boolean(true));
   }
 }
 

@@ -216,8 +216,7 @@ mlir::Operation *ModuleEmitter::requireDispatcher(QualType signature, mlir::Func
 }
 
 static mlir::FunctionType typeOf(const Function &function) {
-  auto type = cast<mlir::TypeAttr>(*function.op->getInherentAttr("function_type"));
-  return cast<mlir::FunctionType>(type.getValue());
+  return cast<mlir::FunctionType>(cast<mlir::FunctionOpInterface>(function.op).getFunctionType());
 }
 
 void ModuleEmitter::findTargets(Dispatcher &dispatcher) {

@@ -50,8 +50,7 @@ static Value placeLocalArray(CodeBuilder &builder, Function &kernel, mlir::Block
                                        builder.getI64IntegerAttr(elementBytes));
   Value address = kernel.nextLocalArray;
   if (!address)
-    address = DynamicSharedOp::create(builder, builder.getPointerType(), builder.getI32Type())
-                  .getAddress();
+    address = DynamicSharedOp::create(builder).getAddress();
   Value bytes = builder.arithmetic(Arithmetic::Mul, length, elementBytes);
   Value units = builder.arithmetic(Arithmetic::Div,
                                    builder.arithmetic(Arithmetic::Add, bytes, kLocalAlignment - 1),
@@ -72,7 +71,7 @@ Value ModuleEmitter::passParameter(FunctionEmitter &emitter, const VarDecl *decl
   if (type->isPointerType()) {
     QualType pointee = type->getPointeeType();
     if (pointee.getAddressSpace() != LangAS::opencl_local)
-      return DataOp::create(builder, builder.getPointerType(), add());
+      return DataOp::create(builder, add());
     return placeLocalArray(builder, kernel, add(),
                            pointee->isVoidType() ? 1 : emitter.sizeOf(pointee));
   }
@@ -81,7 +80,7 @@ Value ModuleEmitter::passParameter(FunctionEmitter &emitter, const VarDecl *decl
   if (const CXXRecordDecl *record = type->getAsCXXRecordDecl(); record && record->isEmpty())
     return emitter.allocate(type).address;
   if (!emitter.hasPointers(type) || !type->isRecordType()) {
-    Value address = AddressOp::create(builder, builder.getPointerType(), add());
+    Value address = AddressOp::create(builder, add());
     aggregateParameters.push_back({&kernel, decl, address});
     return address;
   }
@@ -90,7 +89,7 @@ Value ModuleEmitter::passParameter(FunctionEmitter &emitter, const VarDecl *decl
   Value given;
   passMembers(emitter, decl, own, name.str(), [&](const Place &part) {
     if (!given)
-      given = AddressOp::create(builder, builder.getPointerType(), add());
+      given = AddressOp::create(builder, add());
     Place source = part;
     source.address = builder.element(given, builder.distance(part.address, own.address), 1);
     return source;

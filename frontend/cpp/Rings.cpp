@@ -92,8 +92,7 @@ void FunctionEmitter::emitMessageHandler(ArrayRef<Value> arguments, Value outgoi
     if (Value scalar = callFunction(decl, passed, result))
       store(scalar, result);
     if (outgoing)
-      copy(elementOf({outgoing, reply}, EnqueueOp::create(builder, builder.getI32Type(), outgoing)),
-           result);
+      copy(elementOf({outgoing, reply}, EnqueueOp::create(builder, outgoing)), result);
   });
 }
 

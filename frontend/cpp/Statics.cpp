@@ -92,13 +92,11 @@ Value ModuleEmitter::defineStatic(Function &kernel, const VarDecl *variable, boo
     if (init)
       return emitter.refuse("a variable in shared memory cannot have an initialiser");
     if (variable->hasExternalStorage())
-      return DynamicSharedOp::create(builder, builder.getPointerType(), builder.getI32Type())
-          .getAddress();
+      return DynamicSharedOp::create(builder).getAddress();
     // It is often read as a wider type than its own.
     int64_t alignment = std::clamp<int64_t>(ast.getDeclAlign(variable).getQuantity(),
                                             type->isArrayType() ? 16 : 1, Place::kMaxAlignment);
-    return SharedOp::create(builder, builder.getPointerType(),
-                            std::max<int64_t>(1, emitter.sizeOf(type)), alignment,
+    return SharedOp::create(builder, std::max<int64_t>(1, emitter.sizeOf(type)), alignment,
                             builder.getStringAttr(variable->getName()));
   }
 

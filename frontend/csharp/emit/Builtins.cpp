@@ -31,12 +31,11 @@ Value FunctionEmitter::emitShared(const Expr *expr, ArrayRef<Value> sizes) {
   if (expr->name == "shared") {
     const Node *holder = expr->syntax->parent;
     StringRef name = holder->is("variable_declarator") ? holder->name() : "";
-    data = SharedOp::create(builder, builder.getPointerType(), expr->offset * element->size,
-                            element->alignment,
+    data = SharedOp::create(builder, expr->offset * element->size, element->alignment,
                             name.empty() ? mlir::StringAttr() : builder.getStringAttr(name));
     length = builder.constant(builder.getI32Type(), expr->offset);
   } else {
-    auto memory = DynamicSharedOp::create(builder, builder.getPointerType(), builder.getI32Type());
+    auto memory = DynamicSharedOp::create(builder);
     data = memory.getAddress();
     length = builder.arithmetic(Arithmetic::Div, memory.getSize(), element->size);
     if (!sizes.empty()) {
@@ -177,9 +176,9 @@ Value FunctionEmitter::emitBuiltin(const Expr *expr) {
   if (name.starts_with("warp_") || name.starts_with("shuffle_"))
     return emitWarpOperation(expr, arguments);
   if (name == "lane_id")
-    return LaneIdOp::create(builder, builder.getI32Type());
+    return LaneIdOp::create(builder);
   if (name == "ballot")
-    return BallotOp::create(builder, builder.getI32Type(), arguments[0]);
+    return BallotOp::create(builder, arguments[0]);
   if (name == "select")
     return builder.select(arguments[0], arguments[1], arguments[2]);
   if (name == "min" || name == "max")

@@ -2,6 +2,7 @@
 #include "dialects/dotcompute/Ops.h"
 #include "frontend/common/Kernels.h"
 #include "frontend/csharp/emit/FunctionEmitter.h"
+#include "llvm/ADT/StringExtras.h"
 
 using mlir::Value;
 
@@ -56,9 +57,8 @@ mlir::Type dataType(mlir::MLIRContext &context, const Type *type) {
         FieldAttr::get(&context, mlir::StringAttr::get(&context, field.name), inner, field.offset));
     end = field.offset + sizeOf(inner);
   }
-  std::string name = type->arguments.empty() ? type->declaration->fullName : type->name;
-  for (size_t dot = 0; (dot = name.find('.')) != std::string::npos;)
-    name.replace(dot, 1, "::");
+  StringRef dotted = type->arguments.empty() ? type->declaration->fullName : type->name;
+  std::string name = llvm::join(llvm::split(dotted, '.'), "::");
   return StructType::get(&context, mlir::StringAttr::get(&context, name), type->size,
                          type->alignment, fields);
 }
@@ -159,7 +159,7 @@ private:
   static Value read(FunctionEmitter &emitter, const Type *type, Value argument) {
     CodeBuilder &code = emitter.builder;
     if (type->kind == Type::Struct)
-      return AddressOp::create(code, code.getPointerType(), argument);
+      return AddressOp::create(code, argument);
     if (type->kind != Type::Span && type->kind != Type::Queue)
       return argument;
     Value data = DataOp::create(code, argument);

@@ -124,12 +124,11 @@ void FunctionEmitter::emit(const Statement *statement) {
 
 void FunctionEmitter::emitBody(llvm::ArrayRef<Value> arguments, bool isKernel) {
   this->isKernel = isKernel;
-  auto take = [&] { return std::exchange(arguments, arguments.drop_front()).front(); };
   mlir::Type returned;
   if (function.returnsReference)
     returned = builder.getPointerType();
   else if (function.result->isAggregate())
-    result = take();
+    result = arguments.consume_front();
   else if (function.result->kind != Type::Void)
     returned = typeOf(function.result);
   if (returned) {
@@ -139,18 +138,18 @@ void FunctionEmitter::emitBody(llvm::ArrayRef<Value> arguments, bool isKernel) {
       builder.store(builder.zero(returned), result);
   }
   if (function.self)
-    addresses[function.self] = take();
+    addresses[function.self] = arguments.consume_front();
   for (const Parameter &parameter : function.parameters) {
     const Variable *variable = parameter.variable;
     if (variable->storage == Variable::Alias || variable->type->isAggregate()) {
-      addresses[variable] = take();
+      addresses[variable] = arguments.consume_front();
     } else {
       declare(variable);
-      builder.store(take(), addresses[variable]);
+      builder.store(arguments.consume_front(), addresses[variable]);
     }
   }
   for (const Variable *captured : module.capturesOf(&function))
-    addresses[captured] = take();
+    addresses[captured] = arguments.consume_front();
   flow.scope([&] {
     returnTarget = flow.declareTarget();
     emit(function.body);
