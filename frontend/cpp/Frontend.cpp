@@ -2,12 +2,13 @@
 #include "frontend/cpp/Frontend.h"
 #include "frontend/common/CodeBuilder.h"
 #include "frontend/cpp/Attributes.h"
+#include "frontend/cpp/Headers.h"
 #include "frontend/cpp/Importer.h"
 #include "frontend/cpp/Languages.h"
 #include "frontend/cpp/Log.h"
 #include "frontend/cpp/Preamble.h"
+#include "frontend/cpp/TokenChecker.h"
 #include "frontend/cpp/cuda/Tokens.h"
-#include "frontend/cpp/cuda/Toolkit.h"
 #include "frontend/cpp/facts/Pragmas.h"
 #include "mlir/IR/Verifier.h"
 #include "clang/AST/ASTConsumer.h"
@@ -23,45 +24,6 @@ using namespace clang;
 namespace dcc {
 namespace {
 
-/// Parsing stops at this depth. Near 8 MiB, Clang would move to a new, small stack.
-constexpr ptrdiff_t kParserStackBytes = 7 << 20;
-
-// clang-format off
-constexpr char kKernelHeader[] = {
-#embed <frontend/include/dotcompute/kernel.h> suffix(, 0)
-};
-constexpr char kMathHeader[] = {
-#embed <frontend/include/dotcompute/math.h> suffix(, 0)
-};
-constexpr char kScalarHeader[] = {
-#embed <frontend/include/dotcompute/scalar.h> suffix(, 0)
-};
-constexpr char kQueueHeader[] = {
-#embed <frontend/include/dotcompute/queue.h> suffix(, 0)
-};
-constexpr char kSpanHeader[] = {
-#embed <frontend/include/dotcompute/span.h> suffix(, 0)
-};
-constexpr char kVecHeader[] = {
-#embed <frontend/include/dotcompute/vec.h> suffix(, 0)
-};
-// clang-format on
-
-IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem(const FrontendOptions &options) {
-  static constexpr std::pair<const char *, const char *> kHeaders[] = {
-      {"kernel.h", kKernelHeader}, {"math.h", kMathHeader}, {"scalar.h", kScalarHeader},
-      {"queue.h", kQueueHeader},   {"span.h", kSpanHeader}, {"vec.h", kVecHeader}};
-  auto builtIn = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      options.language == ClangLanguage::Cuda ? hideToolkit(options.files) : options.files);
-  files->pushOverlay(builtIn);
-  for (auto [name, text] : kHeaders)
-    builtIn->addFile(kIncludeDirectory + "/dotcompute/" + name, 0,
-                     llvm::MemoryBuffer::getMemBuffer(text));
-  addLanguageHeaders(*builtIn);
-  return files;
-}
-
 /// Writes a depfile without the built-in headers, which no build system could find.
 struct DepfileWriter final : DependencyFileGenerator {
   using DependencyFileGenerator::DependencyFileGenerator;
@@ -74,64 +36,8 @@ struct DepfileWriter final : DependencyFileGenerator {
   }
 };
 
-/// Checks two things that Clang has no hook for, as each token goes to the parser.
-class TokenChecker {
-public:
-  explicit TokenChecker(DiagnosticsEngine &engine) : engine(engine), stackTop(stackPosition()) {}
-
-  void operator()(const Token &token) {
-    checkAttribute(token);
-    if (!isTooDeep && stackTop - stackPosition() > kParserStackBytes) {
-      isTooDeep = true;
-      engine.Report(token.getLocation(),
-                    engine.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                           "the code is nested too deeply to parse"));
-    }
-    // This is how the parser itself gives up.
-    if (isTooDeep)
-      const_cast<Token &>(token).setKind(tok::eof);
-  }
-
-private:
-  static intptr_t stackPosition() { return reinterpret_cast<intptr_t>(__builtin_frame_address(0)); }
-
-  /// Clang only warns of an unknown attribute, and -w silences that.
-  void checkAttribute(const Token &token) {
-    const IdentifierInfo *word =
-        token.isAnnotation() || token.is(tok::kw_using) ? nullptr : token.getIdentifierInfo();
-    StringRef name = word ? word->getName() : "";
-    if (brackets == 0) {
-      brackets = token.is(tok::l_square) && previous == tok::l_square ? 2 : 0;
-      usesDc = false;
-    } else if (token.isOneOf(tok::l_square, tok::l_paren)) {
-      ++brackets;
-    } else if (token.isOneOf(tok::r_square, tok::r_paren)) {
-      --brackets;
-    } else if (brackets == 2 && !name.empty()) {
-      if (previous == tok::kw_using)
-        usesDc = name == "dc";
-      else if ((previous == tok::coloncolon ? previousName == "dc" : usesDc) &&
-               !isKnownAttribute(name))
-        engine.Report(token.getLocation(), engine.getCustomDiagID(DiagnosticsEngine::Error,
-                                                                  "there is no attribute 'dc::%0'"))
-            << name;
-      previousName = name;
-    }
-    previous = token.getKind();
-  }
-
-  DiagnosticsEngine &engine;
-  intptr_t stackTop;
-  bool isTooDeep = false;
-  /// Open brackets, counted from the two that start an attribute list.
-  int brackets = 0;
-  bool usesDc = false;
-  tok::TokenKind previous = tok::unknown;
-  StringRef previousName;
-};
-
 void checkTokens(CompilerInstance &compiler) {
-  compiler.getPreprocessor().setTokenWatcher(TokenChecker(compiler.getDiagnostics()));
+  compiler.getPreprocessor().setTokenWatcher(createTokenChecker(compiler.getDiagnostics()));
 }
 
 struct ImportAction final : ASTFrontendAction {
@@ -141,9 +47,9 @@ struct ImportAction final : ASTFrontendAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     checkTokens(compiler);
     if (language == ClangLanguage::OpenCl)
-      allowNestedLocals(compiler, TokenChecker(compiler.getDiagnostics()));
+      allowNestedLocals(compiler, createTokenChecker(compiler.getDiagnostics()));
     if (language == ClangLanguage::Cuda)
-      tokens.emplace(compiler.getPreprocessor(), TokenChecker(compiler.getDiagnostics()));
+      tokens.emplace(compiler.getPreprocessor(), createTokenChecker(compiler.getDiagnostics()));
     if (log)
       compiler.getPreprocessor().addPPCallbacks(
           createHeaderLogger(log->headers, compiler.getSourceManager()));

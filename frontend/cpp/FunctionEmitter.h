@@ -277,6 +277,9 @@ private:
   std::optional<Value> emitLibraryCall(llvm::StringRef name, const clang::CallExpr *call);
   Value emitClassification(const clang::CallExpr *call);
   Value emitOverflow(Arithmetic op, const clang::CallExpr *call);
+
+  //===--- Bytes.cpp: `memcpy` and its kin ---===//
+
   Value emitMemoryCopy(const clang::CallExpr *call, bool mayOverlap);
   Value emitMemorySet(const clang::CallExpr *call);
   Value emitMemoryCompare(const clang::CallExpr *call);

@@ -1,51 +1,8 @@
 #include "frontend/cpp/Languages.h"
+#include "frontend/cpp/Headers.h"
 
 namespace dcc {
 namespace {
-
-// clang-format off
-constexpr char kCuda[] = {
-#embed <frontend/include/languages/cuda.h> suffix(, 0)
-};
-constexpr char kCudaDevice[] = {
-#embed <frontend/include/languages/cuda_device.h> suffix(, 0)
-};
-constexpr char kCudaHost[] = {
-#embed <frontend/include/languages/cuda_host.h> suffix(, 0)
-};
-constexpr char kCudaMath[] = {
-#embed <frontend/include/languages/cuda_math.h> suffix(, 0)
-};
-constexpr char kCudaFp16[] = {
-#embed <frontend/include/languages/cuda_fp16.h> suffix(, 0)
-};
-constexpr char kCooperativeGroups[] = {
-#embed <frontend/include/languages/cooperative_groups.h> suffix(, 0)
-};
-constexpr char kMathConstants[] = {
-#embed <frontend/include/languages/math_constants.h> suffix(, 0)
-};
-constexpr char kLibrary[] = {
-#embed <frontend/include/languages/library.h> suffix(, 0)
-};
-constexpr char kOpencl[] = {
-#embed <frontend/include/languages/opencl.h> suffix(, 0)
-};
-// clang-format on
-
-constexpr std::pair<const char *, const char *> kHeaders[] = {
-    {"languages/cuda.h", kCuda},
-    {"languages/cuda_device.h", kCudaDevice},
-    {"languages/cuda_host.h", kCudaHost},
-    {"languages/cuda_math.h", kCudaMath},
-    {"languages/library.h", kLibrary},
-    {"languages/opencl.h", kOpencl},
-    {"toolkit/cooperative_groups.h", kCooperativeGroups},
-    {"toolkit/cooperative_groups/reduce.h", "#include <cooperative_groups.h>\n"},
-    {"toolkit/cooperative_groups/scan.h", "#include <cooperative_groups.h>\n"},
-    {"toolkit/cuda_fp16.h", kCudaFp16},
-    {"toolkit/math_constants.h", kMathConstants},
-};
 
 std::string builtIn(llvm::StringRef name) { return (kIncludeDirectory + "/" + name).str(); }
 
@@ -72,11 +29,6 @@ std::vector<std::string> getCudaFlags() {
 }
 
 } // namespace
-
-void addLanguageHeaders(llvm::vfs::InMemoryFileSystem &files) {
-  for (auto [name, text] : kHeaders)
-    files.addFile(builtIn(name), 0, llvm::MemoryBuffer::getMemBuffer(text));
-}
 
 std::vector<std::string> getDriverArguments(const FrontendOptions &options,
                                             const std::string &path) {

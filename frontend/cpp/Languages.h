@@ -12,12 +12,6 @@ class Token;
 
 namespace dcc {
 
-/// Where the built-in headers seem to be.
-inline constexpr llvm::StringLiteral kIncludeDirectory = "/<dcc>";
-
-/// Adds the built-in headers of OpenCL C and CUDA C.
-void addLanguageHeaders(llvm::vfs::InMemoryFileSystem &files);
-
 /// All that follows the program's name, for Clang's driver.
 std::vector<std::string> getDriverArguments(const FrontendOptions &options,
                                             const std::string &path);

@@ -1,13 +1,10 @@
-// The work list of functions, the call graph, and errors with their call chains.
+// The work list of functions, and the call graph.
 #include "frontend/cpp/ModuleEmitter.h"
 #include "frontend/common/PointsTo.h"
 #include "frontend/cpp/Definitions.h"
 #include "frontend/cpp/FunctionEmitter.h"
 #include "clang/AST/GlobalDecl.h"
-#include "clang/Basic/FileManager.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -193,68 +190,9 @@ mlir::Operation *ModuleEmitter::require(const FunctionDecl *definition, mlir::Fu
   return callee->op;
 }
 
-//===----------------------------------------------------------------------===//
-// Function pointers
-//
-// A pointer is a number. A call through one tests it against each function of that type whose
-// address is taken. Where the pointer is constant, the tests fold away after inlining.
-//===----------------------------------------------------------------------===//
-
-int64_t ModuleEmitter::getFunctionNumber(const FunctionDecl *definition) {
-  return functionNumbers.try_emplace(definition, functionNumbers.size() + 1).first->second;
-}
-
-mlir::Operation *ModuleEmitter::requireDispatcher(QualType signature, mlir::FunctionType type,
-                                                  Function &caller, SourceLocation location) {
-  auto known = llvm::find_if(dispatchers, [&](const Dispatcher &dispatcher) {
-    return ast.hasSameFunctionTypeIgnoringExceptionSpec(dispatcher.signature, signature);
-  });
-  if (known == dispatchers.end())
-    known = dispatchers.insert(known, {signature, &declare(nullptr, type, caller, location), {}});
-  caller.calls.push_back({known->function, location});
-  return known->function->op;
-}
-
-static mlir::FunctionType typeOf(const Function &function) {
-  return cast<mlir::FunctionType>(cast<mlir::FunctionOpInterface>(function.op).getFunctionType());
-}
-
-void ModuleEmitter::findTargets(Dispatcher &dispatcher) {
-  Function &function = *dispatcher.function;
-  mlir::FunctionType type = typeOf(function);
-  type = type.clone(type.getInputs().drop_front(), type.getResults());
-  for (auto [decl, number] : functionNumbers)
-    if (!dispatcher.targets.contains(number) &&
-        ast.hasSameFunctionTypeIgnoringExceptionSpec(decl->getType(), dispatcher.signature))
-      dispatcher.targets[number] = require(decl, type, function, function.calledAt);
-}
-
-void ModuleEmitter::defineDispatcher(const Dispatcher &dispatcher) const {
-  mlir::Block &entry = dispatcher.function->getEntry();
-  mlir::FunctionType type = typeOf(*dispatcher.function);
-  mlir::Type result = type.getNumResults() ? type.getResult(0) : mlir::Type();
-  CodeBuilder builder(mlir::UnknownLoc::get(&context));
-  builder.setInsertionPointToStart(&entry);
-  mlir::Value pointer = entry.getArgument(0);
-  std::function<mlir::Value(size_t)> tryFrom = [&](size_t index) {
-    if (index == dispatcher.targets.size()) {
-      builder.trap("a call went through a null function pointer");
-      return result ? builder.zero(result) : mlir::Value();
-    }
-    auto [number, target] = dispatcher.targets.begin()[index];
-    mlir::Value matches =
-        builder.compare(Relation::Equal, pointer, builder.constant(pointer.getType(), number));
-    return builder.choose(
-        result, matches, [&] { return builder.call(target, entry.getArguments().drop_front()); },
-        [&] { return tryFrom(index + 1); });
-  };
-  builder.finish(tryFrom(0));
-}
-
 void ModuleEmitter::refuseRecursion(Function &function,
                                     llvm::DenseMap<Function *, bool> &isActive) {
   isActive[&function] = true;
-
   for (auto [callee, location] : function.calls) {
     if (!isActive.contains(callee)) {
       // The notes should follow this path, which may not be the first that was found.
@@ -269,88 +207,6 @@ void ModuleEmitter::refuseRecursion(Function &function,
     }
   }
   isActive[&function] = false;
-}
-
-//===----------------------------------------------------------------------===//
-// Locations and errors
-//===----------------------------------------------------------------------===//
-
-bool ModuleEmitter::isInSystemHeader(SourceLocation location) const {
-  return location.isInvalid() || ast.getSourceManager().isInSystemHeader(location);
-}
-
-mlir::Location ModuleEmitter::locate(SourceLocation location) const {
-  if (isInSystemHeader(location))
-    return mlir::UnknownLoc::get(&context);
-  PresumedLoc place = ast.getSourceManager().getPresumedLoc(location);
-  return mlir::FileLineColLoc::get(&context, place.getFilename(), place.getLine(),
-                                   place.getColumn());
-}
-
-std::string ModuleEmitter::quote(QualType type) const {
-  return "'" + type.getAsString(ast.getPrintingPolicy()) + "'";
-}
-
-std::string ModuleEmitter::nameOf(const NamedDecl *decl) const {
-  if (const auto *method = dyn_cast<CXXMethodDecl>(decl); method && method->getParent()->isLambda())
-    return "(lambda)";
-  PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.SuppressUnwrittenScope = true;
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  decl->getNameForDiagnostic(stream, policy, !decl->getDeclContext()->isFunctionOrMethod());
-  // CUDA C lets kernels overload a name.
-  const auto *kernel = isCuda && hasMark(decl, "cuda::global") ? decl->getAsFunction() : nullptr;
-  if (kernel && !kernel->getPrimaryTemplate() &&
-      !kernel->getDeclContext()->getRedeclContext()->lookup(decl->getDeclName()).isSingleResult()) {
-    llvm::ListSeparator comma;
-    stream << '(';
-    for (const ParmVarDecl *parameter : kernel->parameters())
-      stream << comma << parameter->getType().getAsString(policy);
-    stream << ')';
-  }
-  return name;
-}
-
-void ModuleEmitter::error(SourceLocation location, const Twine &message) const {
-  DiagnosticsEngine &engine = ast.getDiagnostics();
-  engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << message.str();
-}
-
-void ModuleEmitter::note(SourceLocation location, const Twine &message) const {
-  DiagnosticsEngine &engine = ast.getDiagnostics();
-  engine.Report(location, engine.getCustomDiagID(DiagnosticsEngine::Note, "%0")) << message.str();
-}
-
-void ModuleEmitter::error(const Function &function, mlir::Operation *op, const Twine &message) {
-  const SourceManager &sources = ast.getSourceManager();
-  SourceLocation location;
-  if (auto place = dyn_cast<mlir::FileLineColLoc>(op->getLoc()); place && place.getLine() != 0)
-    if (auto file = sources.getFileManager().getOptionalFileRef(place.getFilename()))
-      location = sources.translateFileLineCol(*file, place.getLine(), place.getColumn());
-  if (location.isInvalid() && function.decl)
-    location = function.decl->getLocation();
-  error(function, location, message);
-}
-
-void ModuleEmitter::error(const Function &function, SourceLocation location, const Twine &message) {
-  if (toleratesFailures) {
-    failures.insert(&function);
-    return;
-  }
-  const Function *frame = &function;
-  SourceLocation usersLine = location;
-  for (; frame->caller && isInSystemHeader(usersLine); frame = frame->caller)
-    usersLine = frame->calledAt;
-  if (!reportedLines.insert(usersLine).second)
-    return;
-  error(usersLine, message);
-  if (frame != &function && function.decl)
-    note(location, "the call leads here, in '" + nameOf(function.decl) + "'");
-  for (; frame->caller; frame = frame->caller)
-    if (frame->decl)
-      note(frame->calledAt, "in '" + nameOf(frame->decl) + "', called here");
-  note(frame->decl->getLocation(), "in kernel '" + nameOf(frame->decl) + "'");
 }
 
 } // namespace dcc

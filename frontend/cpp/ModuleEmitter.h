@@ -134,19 +134,23 @@ private:
   // Lockstep.cpp
   void keepWarpsInStep(const PointsTo &pointers);
 
+  // FunctionPointers.cpp
+  void findTargets(Dispatcher &dispatcher);
+  void defineDispatcher(const Dispatcher &dispatcher) const;
+
+  // Errors.cpp
+  void error(const Function &function, mlir::Operation *op, const llvm::Twine &message);
+
   // ModuleEmitter.cpp
   bool refuseHostCode(const Function &function);
   void reportOmissions(size_t kernelCount);
   /// Those that were not left out.
   llvm::SmallVector<Function *> getLiveFunctions();
-  void error(const Function &function, mlir::Operation *op, const llvm::Twine &message);
   void defineFunctions();
   void leaveOutFailures();
   Function &declare(const clang::FunctionDecl *decl, mlir::FunctionType type, Function &caller,
                     clang::SourceLocation location);
   std::string mangle(const clang::FunctionDecl *decl) const;
-  void findTargets(Dispatcher &dispatcher);
-  void defineDispatcher(const Dispatcher &dispatcher) const;
   void refuseRecursion(Function &function, llvm::DenseMap<Function *, bool> &isActive);
 
   mlir::OwningOpRef<mlir::ModuleOp> module;

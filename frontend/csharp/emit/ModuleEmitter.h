@@ -39,6 +39,9 @@ public:
   CountedBarrier barrier;
 
 private:
+  /// Emits the body of each function that `require` has only declared.
+  void defineRequired();
+
   std::map<std::pair<const Function *, CountedBarrier>, mlir::Operation *> functions;
   std::vector<std::pair<const Function *, mlir::Operation *>> undefined;
   std::map<const Function *, llvm::SetVector<const Variable *>> captures;
