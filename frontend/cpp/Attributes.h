@@ -25,6 +25,8 @@ bool isKnownAttribute(llvm::StringRef name);
 
 /// Whether `decl` is marked `[[dc::kernel]]`, `[[dc::ring_kernel]]`, `__kernel` or `__global__`.
 bool isKernel(const clang::FunctionDecl *decl);
+/// The same, but one that has only other dc attributes is an error.
+bool checkIsKernel(const ModuleEmitter &module, const clang::FunctionDecl *decl);
 bool isRingKernel(const clang::FunctionDecl *decl);
 bool isFusion(const clang::FunctionDecl *decl);
 
@@ -33,9 +35,6 @@ void recordFusions(const ModuleEmitter &module, mlir::Operation *output);
 
 /// The direction that `[[dc::ring_message]]` gives a type; `bidirectional` if it has none.
 llvm::StringRef getMessageDirection(const ModuleEmitter &module, clang::QualType type);
-
-/// The same, but one that has only other dc attributes is an error.
-bool checkIsKernel(const ModuleEmitter &module, const clang::FunctionDecl *decl);
 
 /// Checks the values in `decl`'s attributes, and sets them on `kernel`.
 void applyAttributes(const ModuleEmitter &module, const clang::FunctionDecl *decl, KernelOp kernel);

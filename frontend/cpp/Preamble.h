@@ -7,8 +7,8 @@
 
 namespace dcc {
 
-/// A precompiled header keeps no messages, so this one stops before the
-/// first directive that leads to one. An import then gives the same with it as without.
+/// A precompiled header keeps no messages, so this one stops before the first directive that leads
+/// to one. An import then gives the same with it as without.
 class Preamble {
 public:
   using Files = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;

@@ -1,4 +1,4 @@
-// What the C++ frontend records for the diagnostic rules. Each function has its own source file.
+// What the C++ frontend records for the diagnostic rules.
 #pragma once
 
 #include "frontend/cpp/facts/FactBuilder.h"

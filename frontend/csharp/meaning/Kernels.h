@@ -32,7 +32,7 @@ struct Kernel {
   Function *function;
   const Node *attribute;
   Style style = NoRing;
-  /// Of `Queues`, or else the parameter that takes each message.
+  /// The index of the parameter that takes each message, if the handler has no queue.
   size_t message = 0;
   /// What a handler with no queue sends; null if nothing.
   const Type *reply = nullptr;

@@ -175,7 +175,6 @@ Program::Entity Program::findImported(const Imports &imports, const Node *name,
   Imports bare{imports.outer, imports.space, {}};
   Context around{nullptr, imports.outer ? &bare : nullptr};
   // Each level searches those around it for each directive, so few levels may.
-
   llvm::SaveAndRestore deeper(depth, depth + (kDeepestLookup - depth) / 2);
   Node::List usings = listUsings(imports);
   for (const Node *directive : usings) {
