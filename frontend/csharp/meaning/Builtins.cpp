@@ -93,7 +93,7 @@ const Expr *Binder::builtin(Expr *call) {
   }
   if (operation.starts_with("atomic_") || operation.starts_with("warp_")) {
     const Type *word = call->operands[0]->type;
-    bool isBitwise = operation.contains("and") || operation.contains("or");
+    bool isBitwise = llvm::is_contained({"atomic_and", "atomic_or", "atomic_xor"}, operation);
     if (!isWord(word) || (isBitwise && word->isFloating()))
       return fail(call->at, subject + " takes 32 and 64-bit " +
                                 (isBitwise ? "integers" : "numbers") + ", but this is " +
