@@ -27,23 +27,23 @@ public:
   }
 
 private:
-  Scope *getScope() const {
+  clang::Scope *getScope() const {
     return compiler.hasSema() ? compiler.getSema().getCurScope() : nullptr;
   }
 
   void disguise() {
-    Scope *scope = getScope();
+    clang::Scope *scope = getScope();
     if (changed || !scope || !scope->getFnParent() || scope->isFunctionScope())
       return;
     changed = scope;
     flags = scope->getFlags();
-    scope->setFlags(flags | Scope::FnScope);
+    scope->setFlags(flags | clang::Scope::FnScope);
   }
 
   /// After an error, the parser may have left the scope, and used its memory for another.
   void restore() {
-    for (Scope *scope = getScope(); scope && changed; scope = scope->getParent())
-      if (scope == changed && scope->getFlags() == (flags | Scope::FnScope) &&
+    for (clang::Scope *scope = getScope(); scope && changed; scope = scope->getParent())
+      if (scope == changed && scope->getFlags() == (flags | clang::Scope::FnScope) &&
           scope->getParent()->getFnParent())
         scope->setFlags(flags);
     changed = nullptr;
@@ -53,7 +53,7 @@ private:
   tok::TokenKind previous = tok::unknown;
   /// Whether only qualifiers have come since the start of a statement.
   bool startsStatement = false;
-  Scope *changed = nullptr;
+  clang::Scope *changed = nullptr;
   unsigned flags = 0;
 };
 
