@@ -17,7 +17,7 @@ struct TunableHint {
   int64_t greatest;
 };
 
-// `dcc` itself cannot include the backends' headers, so Tuning.cpp checks these against them.
+// `dcc` itself cannot include the backends' headers. Tuning.cpp compares these with what they name.
 inline constexpr TunableHint kCoarsenX = {"coarsen_x", 16}, kCoarsenY = {"coarsen_y", 16},
                              kGroupX = {"group_x", 1024}, kGroupY = {"group_y", 1024},
                              kUnroll = {"unroll", 32}, kVectorWidth = {"vector_width", 64};
