@@ -56,6 +56,9 @@ DOTNET_CONDA=(dotnet-sdk=10.0)
 CSHARP_GRAMMAR="tree-sitter-c-sharp==0.25.1 \
 --hash=sha256:cadfcbc286e8f045e1a7dbea5c6797cd734f85c53d11345b0fff01f92a710649"
 
+MICROMAMBA_URL=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64
+MICROMAMBA_SHA256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+
 BAZEL_VERSION=7.7.1
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/dcc-dev
 PYTHON=/usr/bin/python3 # the one that sees Debian's numpy
@@ -82,17 +85,28 @@ need_debian() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+# Sets CONDA to a client on PATH, or else to micromamba's own release.
+need_conda_client() {
+  CONDA=$(command -v micromamba || command -v mamba || command -v conda) && return
+  CONDA=$CACHE/micromamba
+  [[ ! -x $CONDA ]] || return 0
+  need_debian ca-certificates curl
+  say "downloading $MICROMAMBA_URL into $CACHE"
+  curl --fail --location --silent --show-error --output "$SCRATCH/micromamba" "$MICROMAMBA_URL" ||
+    die "cannot download micromamba: put it, mamba or conda on PATH"
+  sha256sum --check --quiet <<<"$MICROMAMBA_SHA256  $SCRATCH/micromamba"
+  install -D "$SCRATCH/micromamba" "$CONDA"
+}
 
 # need_conda NAME SPEC...: makes $CACHE/NAME a prefix that holds exactly those packages.
 need_conda() {
-  local prefix=$CACHE/$1 client
+  local prefix=$CACHE/$1
   shift
   [[ $(cat "$prefix/.complete" 2>/dev/null) != "$*" ]] || return 0
-  client=$(conda_client) || die "micromamba, mamba or conda must be on PATH to install: $*"
+  need_conda_client
   say "installing from conda-forge into $prefix: $*"
   rm -rf "$prefix"
-  "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
+  "$CONDA" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
   echo "$*" >"$prefix/.complete"
 }
 
@@ -108,33 +122,15 @@ need_wheel() {
   echo "$2" >"$folder/.complete"
 }
 
-download_bazel() {
-  local url=https://github.com/bazelbuild/bazel/releases/download/$BAZEL_VERSION/$1
-  need_debian ca-certificates curl
-  say "downloading $url into $CACHE"
-  curl -fL --create-dirs --output-dir "$CACHE/download" -O "$url" -O "$url.sha256"
-  (cd "$CACHE/download" && sha256sum --check "$1.sha256")
-  install "$CACHE/download/$1" "$CACHE/$1"
-  rm -r "$CACHE/download"
-}
-
 # Sets BAZEL to the command that starts Bazel 7.
 need_bazel() {
-  local release=bazel-$BAZEL_VERSION-linux-x86_64
-  if [[ $(bazel --version 2>/dev/null) == "bazel 7."* ]]; then
-    BAZEL=(bazel)
-  elif [[ -x $CACHE/$release ]]; then
-    BAZEL=("$CACHE/$release")
-  elif [[ -e $CACHE/bazel/.complete ]] || conda_client >/dev/null; then
-    need_conda bazel "bazel=$BAZEL_VERSION"
-    # The package's `bazel` is a script that splits arguments at spaces. Bazel's helper programs
-    # find their libraries only from the output root that this script would give them.
-    BAZEL=(env "JAVA_HOME=$CACHE/bazel/lib/jvm" "$CACHE/bazel/bin/bazel-real"
-      "--output_user_root=$CACHE/bazel/share/bazel")
-  else
-    download_bazel "$release"
-    BAZEL=("$CACHE/$release")
-  fi
+  BAZEL=(bazel)
+  [[ $(bazel --version 2>/dev/null) != "bazel 7."* ]] || return 0
+  need_conda bazel "bazel=$BAZEL_VERSION"
+  # The package's `bazel` is a script that splits arguments at spaces. Bazel's helper programs
+  # find their libraries only from the output root that this script would give them.
+  BAZEL=(env "JAVA_HOME=$CACHE/bazel/lib/jvm" "$CACHE/bazel/bin/bazel-real"
+    "--output_user_root=$CACHE/bazel/share/bazel")
 }
 
 # Debian's lavapipe ends long loops early, and its SPIR-V validator is too lenient.
