@@ -105,8 +105,12 @@ public:
     bodyFunction = globals.addFunction(kernel.getLoc(), "dcc.body." + kernel.getName(), parameters);
     bodyFunction.setAlwaysInline(true);
     passOnUnrolling(kernel, entryFunction);
-    if (kernel.hasOneThread())
-      entryFunction.setPassthroughAttr(entry.getStrArrayAttr({kOneThreadAttribute}));
+    if (kernel.hasOneThread()) {
+      SmallVector<Attribute> attributes = {entry.getStringAttr(kOneThreadAttribute)};
+      if (ArrayAttr others = entryFunction.getPassthroughAttr())
+        llvm::append_range(attributes, others);
+      entryFunction.setPassthroughAttr(entry.getArrayAttr(attributes));
+    }
     entry.setInsertionPointToEnd(&entryFunction.front());
     llvm::append_range(arguments, entryFunction.getArguments());
 
