@@ -1,6 +1,7 @@
 // The target-independent passes. Passes.td describes each.
 #pragma once
 
+#include "dialects/dotcompute/Types.h"
 #include "mlir/Pass/Pass.h"
 #include "passes/FloatMode.h"
 

@@ -7,7 +7,8 @@ def InlinePass : Pass<"dc-inline", "::mlir::ModuleOp"> {
     An op with no location, as library code has, takes the call's.
     Recursion, a callee with no body and a kernel that would grow past the limit are errors.
   }];
-  let options = [Option<"maxOps", "max-ops", "uint64_t", "500000", "The largest kernel, in ops">];
+  let options = [Option<"maxOps", "max-ops", "uint64_t", "::dcc::kMaxKernelOps",
+                        "The largest kernel, in ops">];
 }
 
 def CheckKernelPass : Pass<"dc-check-kernel", "::dcc::KernelOp"> {
@@ -118,6 +119,7 @@ def FusePass : Pass<"dc-fuse", "::mlir::ModuleOp"> {
     The module's `dotcompute.fusions` lists them, each with its `name`, `kernels` and
     `temporaries`. Parameters are paired by name. A span that one kernel writes and another uses
     must be shared out among the threads in one way; a temporary one becomes a local variable.
+    Neighbouring loops over the same elements become one.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect",
                            "::mlir::ub::UBDialect"];

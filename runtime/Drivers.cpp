@@ -53,9 +53,4 @@ Result<std::vector<const Image *>> findImages(const Module &module, const Kernel
                "check its dc::backends attribute, and the --backends that it was compiled with"};
 }
 
-Result<const Image *> findImage(const Module &module, const Kernel &kernel,
-                                std::string_view backend) {
-  return DCC_TRY(findImages(module, kernel, backend)).front();
-}
-
 } // namespace dcc::runtime

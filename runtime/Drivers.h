@@ -29,8 +29,4 @@ Result<std::unique_ptr<Device>> openDevice(const Driver &driver, const DeviceOpt
 Result<std::vector<const Image *>> findImages(const Module &module, const Kernel &kernel,
                                               std::string_view backend);
 
-/// The first of those.
-Result<const Image *> findImage(const Module &module, const Kernel &kernel,
-                                std::string_view backend);
-
 } // namespace dcc::runtime

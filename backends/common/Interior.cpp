@@ -1,5 +1,5 @@
 #include "backends/common/Interior.h"
-#include "mlir/IR/Matchers.h"
+#include "passes/analysis/Conditions.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -46,22 +46,10 @@ void InteriorFinder::prefer(Value condition, bool value) {
   Operation *op = condition.getDefiningOp();
   if (!op || isUniform(condition) || !preferred.insert(op).second)
     return;
-  auto operandIs = [&](unsigned index, bool constant) {
-    return constant ? matchPattern(op->getOperand(index), m_One())
-                    : matchPattern(op->getOperand(index), m_Zero());
-  };
-  if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
+  if (auto compare = dyn_cast<arith::CmpIOp>(op))
     removeComparison(compare, value);
-  } else if (isa<arith::XOrIOp>(op) && operandIs(1, true)) {
-    prefer(op->getOperand(0), !value);
-  } else if (value ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
-    prefer(op->getOperand(0), value);
-    prefer(op->getOperand(1), value);
-  } else if (isa<arith::SelectOp>(op) && (operandIs(1, !value) || operandIs(2, !value))) {
-    bool takesFirst = operandIs(2, !value);
-    prefer(op->getOperand(takesFirst ? 1 : 2), value);
-    prefer(op->getOperand(0), takesFirst);
-  }
+  for (auto [operand, implied] : getImplied(op, value))
+    prefer(operand, implied);
 }
 
 void InteriorFinder::removeComparison(arith::CmpIOp compare, bool value) {

@@ -1,5 +1,6 @@
 #include "backends/common/Totals.h"
-#include "llvm/ADT/TypeSwitch.h"
+#include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 
@@ -36,19 +37,8 @@ SmallVector<AtomicOp> getCommutingUpdates(BlockArgument span, bool reassociates)
 }
 
 bool ordersAccesses(KernelOp kernel) {
-  auto orders = [](Operation *op) {
-    return TypeSwitch<Operation *, bool>(op)
-        .Case([](FenceOp) { return true; })
-        .Case<LoadOp, StoreOp, AtomicOp, CompareExchangeOp>([](auto access) {
-          return access.getOrderAttr() && access.getOrder() != Order::Relaxed;
-        })
-        .Default(false);
-  };
-  return kernel
-      .walk([&](Operation *op) {
-        return orders(op) ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return anyOp(kernel,
+               [](Operation *op) { return isa<FenceOp>(op) || getOrder(op) > Order::Relaxed; });
 }
 
 } // namespace dcc

@@ -27,8 +27,6 @@ def MaskWarpsPass : Pass<"dc-cuda-mask-warps", "::dcc::KernelOp"> {
     A GPU does not promise to bring lanes together again after a branch, so the mask follows the
     control flow: each branch or loop that can part the lanes takes a ballot. Lanes that are about
     to wait at a barrier first leave the masks around it, so that the others can go on and return.
-
-    
   }];
   let dependentDialects = [Arith, Cuda, SCF, "::mlir::math::MathDialect"];
 }

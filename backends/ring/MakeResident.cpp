@@ -49,7 +49,7 @@ public:
     control = DataOp::create(b, controlSpan);
     incoming = DataOp::create(b, appendSpan(kernel, "ring.incoming", 64));
     outgoing = DataOp::create(b, appendSpan(kernel, "ring.outgoing", 64));
-    capacity = appendParameter(kernel, "ring.capacity", b.getI32Type());
+    capacity = kernel.appendParameter("ring.capacity", b.getI32Type());
     Value leads = ring.isParallel() ? b.equal(ThreadIdOp::create(b, Axis::X), 0) : b.boolean(true);
     declareState(leads);
 
@@ -80,14 +80,12 @@ private:
 
   /// Relaxed loads go over the bus together.
   Value loadShared(Value counters, int64_t offset) {
-    return LoadOp::create(b, b.getI64Type(), offsetBy(b, counters, offset),
-                          b.getAttr<OrderAttr>(Order::Relaxed),
-                          b.getAttr<ScopeAttr>(Scope::System));
+    return LoadOp::create(b, b.getI64Type(), offsetBy(b, counters, offset), Order::Relaxed,
+                          Scope::System);
   }
 
   void storeShared(Value value, Value counters, int64_t offset) {
-    StoreOp::create(b, value, offsetBy(b, counters, offset), b.getAttr<OrderAttr>(Order::Release),
-                    b.getAttr<ScopeAttr>(Scope::System));
+    StoreOp::create(b, value, offsetBy(b, counters, offset), Order::Release, Scope::System);
   }
 
   void meet() {

@@ -38,7 +38,7 @@ void checkQueueAtRunTime(KernelOp kernel, Operation *op) {
   Value given = op->getOperand(0);
   Value expected = DataOp::create(b, kernel.getQueue(isa<TryDequeueOp>(op) ? 0 : 1));
   op->setOperand(0, expected);
-  if (!llvm::all_of(getRoots(given), isRoot))
+  if (!hasKnownRoots(given))
     b.when(b.compare(Predicate::ne, DistanceOp::create(b, given, expected), 0),
            [&] { TrapOp::create(b, "a queue was used against its direction"); });
 }
@@ -87,9 +87,8 @@ public:
                                               frame.getBytes() / int64_t{sizeof(uint64_t)});
     Value exists = isParallel ? top.compare(Predicate::ult, thread, threads) : top.boolean(true);
     Value resumes = readHeader(top, exists);
-    Value taken = isParallel ? LoadOp::create(top, top.getI32Type(), incoming.used,
-                                              top.getAttr<OrderAttr>(Order::Relaxed),
-                                              top.getAttr<ScopeAttr>(Scope::Grid))
+    Value taken = isParallel ? LoadOp::create(top, top.getI32Type(), incoming.used, Order::Relaxed,
+                                              Scope::Grid)
                              : top.i32(0);
     Value hasMessage = top.bitAnd(exists, top.compare(Predicate::ult, taken, incoming.count));
     entry.getConditionMutable().set(top.bitOr(resumes, hasMessage));

@@ -37,17 +37,10 @@ inline mlir::Value fromWord(SyncBuilder &b, mlir::Type type, mlir::Value word) {
   return b.createOrFold<mlir::arith::BitcastOp>(type, b.resize(word, type.getIntOrFloatBitWidth()));
 }
 
-inline mlir::Value appendParameter(KernelOp kernel, llvm::StringRef name, mlir::Type type) {
-  mlir::Builder b(kernel);
-  auto attributes = b.getDictionaryAttr(b.getNamedAttr(KernelOp::kNameAttr, b.getStringAttr(name)));
-  (void)kernel.insertArgument(kernel.getNumArguments(), type, attributes, kernel.getLoc());
-  return kernel.getArguments().back();
-}
-
 /// A writable span of unsigned words.
 inline mlir::Value appendSpan(KernelOp kernel, llvm::StringRef name, unsigned bits) {
   mlir::Builder b(kernel);
-  return appendParameter(kernel, name, b.getType<SpanType>(b.getIntegerType(bits, false), false));
+  return kernel.appendParameter(name, b.getType<SpanType>(b.getIntegerType(bits, false), false));
 }
 
 /// Puts all of the kernel under a condition, which the caller is to set.

@@ -1,5 +1,6 @@
 #include "backends/ring/SafeTrips.h"
 #include "mlir/IR/IRMapping.h"
+#include "passes/transforms/CopyBlock.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -13,16 +14,6 @@ struct Demand {
   bool isBounded = true;
 };
 
-/// Returns the operands of the terminator.
-SmallVector<Value> cloneBlock(OpBuilder &b, Block &block, ValueRange arguments) {
-  IRMapping mapping;
-  mapping.map(block.getArguments(), arguments);
-  for (Operation &op : block.without_terminator())
-    b.clone(op, mapping);
-  return llvm::map_to_vector(block.getTerminator()->getOperands(),
-                             [&](Value value) { return mapping.lookupOrDefault(value); });
-}
-
 /// Both the state and the result are whether the loop goes on, the loop's values, and its results.
 ValueRange buildCopy(SyncBuilder &b, scf::WhileOp loop, Value trips, ValueRange start) {
   SmallVector<Value> inits = {trips};
@@ -34,14 +25,14 @@ ValueRange buildCopy(SyncBuilder &b, scf::WhileOp loop, Value trips, ValueRange 
   auto trip = [&](OpBuilder &, Location, ValueRange state) {
     ValueRange values = state.slice(2, carried), results = state.drop_front(2 + carried);
     Value left = b.sub(state[0], 1);
-    SmallVector<Value> sent = cloneBlock(b, *loop.getBeforeBody(), values);
+    SmallVector<Value> sent = copyBlock(b, *loop.getBeforeBody(), values);
     ValueRange passed = ArrayRef(sent).drop_front();
     auto yield = [&](ValueRange next, ValueRange outcome) {
       scf::YieldOp::create(b, llvm::to_vector(llvm::concat<Value>(next, outcome)));
     };
     auto branch = scf::IfOp::create(
         b, sent.front(),
-        [&](OpBuilder &, Location) { yield(cloneBlock(b, *loop.getAfterBody(), passed), results); },
+        [&](OpBuilder &, Location) { yield(copyBlock(b, *loop.getAfterBody(), passed), results); },
         [&](OpBuilder &, Location) { yield(values, passed); });
     SmallVector<Value> next = {left, sent.front()};
     llvm::append_range(next, branch.getResults());

@@ -21,7 +21,6 @@ using Merged = Version::Merged;
 using Predicate = arith::CmpIPredicate;
 using Indices = std::array<Value, 3>;
 
-constexpr std::array kAxes{Axis::X, Axis::Y, Axis::Z};
 constexpr auto kNoWrap = arith::IntegerOverflowFlags::nsw | arith::IntegerOverflowFlags::nuw;
 
 Value countThreads(ThreadBuilder &b, Axis axis) {
@@ -163,15 +162,6 @@ private:
   CopyIndices indices;
 };
 
-Value addExtentParameter(KernelOp kernel, Axis axis) {
-  Builder b(kernel);
-  unsigned index = kernel.getNumArguments();
-  NamedAttribute name(KernelOp::kNameAttr, b.getStringAttr("threads." + stringifyAxis(axis)));
-  std::ignore =
-      kernel.insertArgument(index, b.getI32Type(), b.getDictionaryAttr(name), kernel.getLoc());
-  return kernel.getArgument(index);
-}
-
 struct CoarsenPass final : impl::CoarsenPassBase<CoarsenPass> {
   using Base::Base;
 
@@ -210,7 +200,8 @@ struct CoarsenPass final : impl::CoarsenPassBase<CoarsenPass> {
   void mergeThreads(const Coarsening &plan, bool takesExtents) {
     KernelOp kernel = getOperation();
     Coarsener<ThreadIdOp>(kernel, plan).run([&](ThreadBuilder &b, Axis axis) {
-      return takesExtents ? addExtentParameter(kernel, axis) : countThreads(b, axis);
+      return takesExtents ? kernel.appendParameter("threads." + stringifyAxis(axis), b.getI32Type())
+                          : countThreads(b, axis);
     });
   }
 

@@ -2,6 +2,7 @@
 #include "backends/specialize/Passes.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Walk.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -53,12 +54,12 @@ struct DropBarriersPass final : impl::DropBarriersPassBase<DropBarriersPass> {
   void runOnOperation() override {
     KernelOp kernel = getOperation();
     // The order of narrower barriers and of warp operations can depend on a block's barriers.
-    WalkResult search = kernel.walk([](Operation *op) {
+    bool hasOthers = anyOp(kernel, [](Operation *op) {
       auto barrier = dyn_cast<BarrierOp>(op);
       bool isOther = isBarrier(op) && (!barrier || barrier.getScope() != Scope::Block);
-      return isOther || isWarpOp(op) ? WalkResult::interrupt() : WalkResult::advance();
+      return isOther || isWarpOp(op);
     });
-    if (search.wasInterrupted() || !KernelFacts::of(kernel).needsBlock || !isIndependent(kernel))
+    if (hasOthers || !KernelFacts::of(kernel).needsBlock || !isIndependent(kernel))
       return;
     kernel.walk([&](Block *block) { visit(*block, block != &kernel.front()); });
   }

@@ -19,8 +19,7 @@ void markAlignments(KernelOp kernel) {
     if (!isa<LoadOp, StoreOp>(op))
       return;
     int64_t alignment = int64_t{1} << bits[getAccessedAddress(op)].countMinTrailingZeros();
-    Type type = isa<LoadOp>(op) ? op->getResult(0).getType() : op->getOperand(0).getType();
-    if (alignment > sizeOf(type))
+    if (alignment > sizeOf(getAccessedType(op)))
       op->setAttr(kAlignmentAttr, Builder(op).getI64IntegerAttr(alignment));
   });
 }

@@ -6,27 +6,20 @@
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
 #include "passes/analysis/Waiting.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 
 namespace dcc::specialize {
 
-static bool allOps(KernelOp kernel, function_ref<bool(Operation *)> holds) {
-  return !kernel
-              .walk([&](Operation *op) {
-                return holds(op) ? WalkResult::advance() : WalkResult::interrupt();
-              })
-              .wasInterrupted();
-}
-
 bool isIndependent(KernelOp kernel) {
-  auto isLoose = [](Operation *op) {
+  auto binds = [](Operation *op) {
     std::optional<Scope> scope = getAtomicScope(op);
-    return !scope || (!isa<LoadOp, StoreOp>(op) &&
-                      (scope == Scope::Grid || isWithinBlock(getAccessedAddress(op))));
+    return scope && (isa<LoadOp, StoreOp>(op) ||
+                     (scope != Scope::Grid && !isWithinBlock(getAccessedAddress(op))));
   };
   return !kernel.getRingAttr() && KernelFacts::of(kernel).widestBarrier == Scope::Block &&
-         !ordersAccesses(kernel) && allOps(kernel, isLoose) && findWaitingLoops(kernel).empty();
+         !ordersAccesses(kernel) && !anyOp(kernel, binds) && findWaitingLoops(kernel).empty();
 }
 
 bool mayMergeThreads(KernelOp kernel) { return !KernelFacts::of(kernel).observesBlock; }
@@ -34,18 +27,14 @@ bool mayMergeThreads(KernelOp kernel) { return !KernelFacts::of(kernel).observes
 bool mayMergeBlocks(KernelOp kernel, Axis axis) {
   Copies copies(kernel.getBody(), axis);
   VariationAnalysis threads(kernel.getBody(), VariationAnalysis::acrossBlock);
-  return allOps(kernel, [&](Operation *op) {
-    if (isa<DynamicSharedOp, NamedBarrierOp>(op))
-      return false;
-    if (isa<SharedOp>(op))
-      return op->getParentOp() == kernel;
-    if (!isBarrier(op))
-      return true;
+  return !anyOp(kernel, [&](Operation *op) {
     // A thread that has returned from one block's work would wait at a barrier of the next.
-    for (Operation *outer = op->getParentOp(); outer != kernel; outer = outer->getParentOp())
-      if (threads.diverges(outer) || copies.partAt(outer))
-        return false;
-    return true;
+    if (isBarrier(op))
+      for (Operation *outer = op->getParentOp(); outer != kernel; outer = outer->getParentOp())
+        if (threads.diverges(outer) || copies.partAt(outer))
+          return true;
+    return isa<DynamicSharedOp, NamedBarrierOp>(op) ||
+           (isa<SharedOp>(op) && op->getParentOp() != kernel);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 #include "runtime/abi/cuda_abi.h"
 
 using namespace mlir;
@@ -20,11 +21,10 @@ constexpr StringLiteral kModuleName = "dcc.versions";
 bool deservesVersions(KernelOp kernel) {
   // The runtime lets read-only spans overlap.
   WrittenSpans written(kernel);
-  WalkResult search = kernel.walk([&](DataOp data) {
-    bool castsAwayConst = data.getSpan().getType().getReadOnly() && !written.excludes(data);
-    return castsAwayConst ? WalkResult::interrupt() : WalkResult::advance();
-  });
-  return !search.wasInterrupted() &&
+  auto castsAwayConst = [&](DataOp data) {
+    return data.getSpan().getType().getReadOnly() && !written.excludes(data);
+  };
+  return !anyOp<DataOp>(kernel, castsAwayConst) &&
          llvm::any_of(kernel.getArgumentTypes(), llvm::IsaPred<SpanType>);
 }
 

@@ -6,6 +6,7 @@
 #include "backends/specialize/LowBits.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Walk.h"
 #include "passes/transforms/ThreadIds.h"
 
 using namespace mlir;
@@ -43,10 +44,8 @@ public:
         loops.push_back(loop);
       if (!isa<LoadOp, StoreOp>(op) || isWithinBlock(getAccessedAddress(op)))
         return;
-      bool isStore = isa<StoreOp>(op);
-      accesses.push_back({op, getAccessedAddress(op),
-                          sizeOf((isStore ? op->getOperand(0) : op->getResult(0)).getType()),
-                          isStore, op->getParentOfType<scf::WhileOp>() != nullptr});
+      accesses.push_back({op, getAccessedAddress(op), sizeOf(getAccessedType(op)), isa<StoreOp>(op),
+                          op->getParentOfType<scf::WhileOp>() != nullptr});
     });
   }
 
@@ -91,8 +90,7 @@ public:
       halve(factors);
     any.minThreads = any.coarsening.getCopies() > 1 ? getMinThreads() : 0;
     SmallVector<Version> versions;
-    WalkResult search = kernel.walk([](BlockDimOp) { return WalkResult::interrupt(); });
-    if (search.wasInterrupted() || kernel.getBlockSize()) {
+    if (containsOp<BlockDimOp>(kernel) || kernel.getBlockSize()) {
       versions.push_back(any);
       versions.back().block = getLikelyBlock(kernel);
     }
@@ -280,9 +278,7 @@ private:
 OwningOpRef<KernelOp> copyInterior(KernelOp kernel) {
   // Each copy costs as much time to compile, here and in a driver, as the kernel itself.
   constexpr unsigned kLongest = 2000;
-  unsigned size = 0;
-  kernel.walk([&](Operation *) { ++size; });
-  if (size > kLongest || !isIndependent(kernel))
+  if (KernelFacts::of(kernel).ops > kLongest || !isIndependent(kernel))
     return {};
   OwningOpRef<KernelOp> copy = kernel.clone();
   recognizeThreadIds(*copy);

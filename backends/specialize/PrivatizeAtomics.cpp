@@ -5,6 +5,8 @@
 #include "backends/specialize/Passes.h"
 #include "backends/specialize/Version.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 
@@ -36,7 +38,7 @@ public:
     auto choice = scf::IfOp::create(b, b.equal(count, 0), /*withElseRegion=*/true);
     update->moveBefore(choice.thenYield());
     b.setInsertionPointToStart(choice.elseBlock());
-    AtomicOp::create(b, update.getKind(), rebase(b, update.getAddress()), update.getValue(),
+    AtomicOp::create(b, update.getKind(), rebase(b, update.getAddress(), copy), update.getValue(),
                      Order::Relaxed, Scope::Block);
   }
 
@@ -62,13 +64,6 @@ private:
     return OffsetOp::create(b, root, index, size);
   }
 
-  Value rebase(ThreadBuilder &b, Value address) const {
-    auto offset = address.getDefiningOp<OffsetOp>();
-    if (!offset)
-      return copy;
-    return OffsetOp::create(b, rebase(b, offset.getBase()), offset.getIndex(), offset.getScale());
-  }
-
   Type type;
   int64_t size;
   AtomicKind kind;
@@ -86,10 +81,7 @@ struct PrivatizeAtomicsPass final : impl::PrivatizeAtomicsPassBase<PrivatizeAtom
   bool isWanted() {
     KernelOp kernel = getOperation();
     std::optional<Version> version = Version::of(kernel);
-    WalkResult search = kernel.walk([](Operation *op) {
-      return isBarrier(op) ? WalkResult::interrupt() : WalkResult::advance();
-    });
-    return (!version || version->coarsening.strides) && !search.wasInterrupted() &&
+    return (!version || version->coarsening.strides) && !anyOp(kernel, isBarrier) &&
            mayUseBlock(kernel) && isIndependent(kernel);
   }
 

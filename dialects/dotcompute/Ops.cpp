@@ -76,6 +76,14 @@ StringRef KernelOp::getParameterName(unsigned index) {
   return name ? name.getValue() : StringRef();
 }
 
+BlockArgument KernelOp::insertParameter(unsigned index, const Twine &name, Type type) {
+  Builder b(getContext());
+  NamedAttribute named(kNameAttr, b.getStringAttr(name));
+  // A function type takes any type, so this cannot fail.
+  std::ignore = insertArgument(index, type, b.getDictionaryAttr(named), getLoc());
+  return getArgument(index);
+}
+
 Type KernelOp::getParameterDataType(unsigned index) {
   Type type = getArgumentTypes()[index];
   if (auto span = dyn_cast<SpanType>(type))

@@ -70,8 +70,14 @@ def DC_KernelOp : DC_Op<"kernel", [FunctionOpInterface, IsolatedFromAbove,
     static constexpr ::llvm::StringLiteral kNameAttr = "dotcompute.name";
     static constexpr ::llvm::StringLiteral kUnsignedAttr = "dotcompute.unsigned";
     static constexpr ::llvm::StringLiteral kQueueAttr = "dotcompute.queue";
+    /// On the length of an array in shared memory that the launch sizes: its element's size.
+    static constexpr ::llvm::StringLiteral kLocalElementBytesAttr = "dotcompute.local_element_bytes";
 
     ::llvm::StringRef getParameterName(unsigned index);
+    ::mlir::BlockArgument insertParameter(unsigned index, const ::llvm::Twine &name, ::mlir::Type type);
+    ::mlir::BlockArgument appendParameter(const ::llvm::Twine &name, ::mlir::Type type) {
+      return insertParameter(getNumArguments(), name, type);
+    }
     /// The data type of a by-value parameter, or of a span's elements.
     ::mlir::Type getParameterDataType(unsigned index);
     bool isForBackend(::llvm::StringRef backend);
@@ -301,6 +307,9 @@ def DC_LoadOp : DC_Op<"load", [DeclareOpInterfaceMethods<MemoryEffectsOpInterfac
   let results = (outs DC_Storable:$result);
   let builders = [OpBuilder<(ins "::mlir::Type":$type, "::mlir::Value":$address), [{
     build($_builder, $_state, type, address, OrderAttr(), ScopeAttr());
+  }]>, OpBuilder<(ins "::mlir::Type":$type, "::mlir::Value":$address, "Order":$order, "Scope":$scope), [{
+    build($_builder, $_state, type, address, $_builder.getAttr<OrderAttr>(order),
+          $_builder.getAttr<ScopeAttr>(scope));
   }]>];
   let assemblyFormat =
       "$address `` custom<Ordering>($order, $scope) attr-dict `:` type($result)";
@@ -319,6 +328,9 @@ def DC_StoreOp : DC_Op<"store", [DeclareOpInterfaceMethods<MemoryEffectsOpInterf
                        OptionalAttr<DC_OrderAttr>:$order, OptionalAttr<DC_ScopeAttr>:$scope);
   let builders = [OpBuilder<(ins "::mlir::Value":$value, "::mlir::Value":$address), [{
     build($_builder, $_state, value, address, OrderAttr(), ScopeAttr());
+  }]>, OpBuilder<(ins "::mlir::Value":$value, "::mlir::Value":$address, "Order":$order, "Scope":$scope), [{
+    build($_builder, $_state, value, address, $_builder.getAttr<OrderAttr>(order),
+          $_builder.getAttr<ScopeAttr>(scope));
   }]>];
   let assemblyFormat =
       "$value `,` $address `` custom<Ordering>($order, $scope) attr-dict `:` type($value)";

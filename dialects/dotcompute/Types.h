@@ -17,6 +17,9 @@ namespace dcc {
 
 inline constexpr int kWarpSize = 32;
 inline constexpr int kMaxBlockThreads = 1024;
+/// The most operations in a kernel whose calls are inlined.
+inline constexpr int kMaxKernelOps = 500'000;
+inline constexpr std::array kAxes{Axis::X, Axis::Y, Axis::Z};
 
 /// Whether the host can pass `type` by value or as a span's element.
 bool isDataType(mlir::Type type);

@@ -225,8 +225,8 @@ def Source_UpdateOp : Source_Fact<"update", "StatementOp"> {
   let summary = "An expression such as `a += x`, `a++` or `a = a + x`, whose value is not used";
   let description = [{
     Its location is that of the store, and `arithmetic` that of the operation. `kind` is `add`,
-    `sub`, `and`, `or` or `xor`. With no `amount`, that is 1; a `loose` one needs parentheses to
-    be multiplied. It is `atomic` if an atomic of that kind computes the same.
+    `sub`, `and`, `or` or `xor`, in the case that the language's atomics have. With no `amount`, that
+    is 1; a `loose` one needs parentheses to be multiplied. It is `atomic` if an atomic of that kind computes the same.
   }];
   let arguments = (ins StrAttr:$kind, LocationAttr:$arithmetic, Source_RangeAttr:$range,
                        Source_RangeAttr:$target, Source_Range:$amount, UnitAttr:$loose,

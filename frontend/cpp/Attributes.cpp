@@ -50,7 +50,7 @@ constexpr Rule kRules[] = {
     {"dc::queue_capacity", 1, 1, "", 1, RingAttr::kMaxCapacity},
     {"dc::batch_size", 1, 1, "", 1, RingAttr::kMaxCapacity},
     {"dc::ring_message", 1, 1, "dc::direction"},
-    {"dc::fuse", 2, kMany},
+    {"dc::fuse", 1, kMany},
     {"dc::temporary", 1, kMany},
     // The rest are hints.
     {"dc::max_registers", 1, 1, "", 1, 255},

@@ -1,6 +1,7 @@
 // The [[dc::...]] attributes: how Clang parses them, and what they put on a kernel.
 #pragma once
 
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
@@ -31,7 +32,7 @@ bool isRingKernel(const clang::FunctionDecl *decl);
 bool isFusion(const clang::FunctionDecl *decl);
 
 /// Lists on `output` each `[[dc::fuse]]` of the translation unit, for `dc-fuse`.
-void recordFusions(const ModuleEmitter &module, mlir::Operation *output);
+void recordFusions(const ModuleEmitter &module, mlir::ModuleOp output);
 
 /// The direction that `[[dc::ring_message]]` gives a type; `bidirectional` if it has none.
 llvm::StringRef getMessageDirection(const ModuleEmitter &module, clang::QualType type);

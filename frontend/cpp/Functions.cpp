@@ -12,8 +12,6 @@ namespace dcc {
 static constexpr int kMaxDepth = 10000;
 /// How deep regions may nest in one function. Later passes recurse over them.
 static constexpr int kMaxRegionDepth = 1000;
-/// As in `dc-inline`, which would only refuse a longer function once all of it had been read.
-static constexpr int kMaxOps = 500'000;
 
 namespace {
 
@@ -26,7 +24,7 @@ struct OpCounter final : mlir::OpBuilder::Listener {
   ~OpCounter() override { builder.setListener(nullptr); }
 
   void notifyOperationInserted(mlir::Operation *, mlir::OpBuilder::InsertPoint) override {
-    if (++count == kMaxOps + 1)
+    if (++count == kMaxKernelOps + 1)
       onExcess();
   }
 
@@ -146,7 +144,7 @@ void FunctionEmitter::bindParameters(mlir::ValueRange arguments) {
 void FunctionEmitter::emitBody(mlir::ValueRange arguments) {
   const FunctionDecl *decl = function.decl;
   OpCounter counter(builder, [&] {
-    refuse("'" + module.nameOf(decl) + "' has more than " + Twine(kMaxOps) + " operations");
+    refuse("'" + module.nameOf(decl) + "' has more than " + Twine(kMaxKernelOps) + " operations");
   });
   bindParameters(arguments);
   const auto *method = dyn_cast<CXXMethodDecl>(decl);

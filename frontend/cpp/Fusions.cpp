@@ -1,7 +1,7 @@
 // Declarations that ask for one kernel to be made of several.
+#include "dialects/dotcompute/Fusion.h"
 #include "frontend/cpp/Attributes.h"
 #include "frontend/cpp/ModuleEmitter.h"
-#include "mlir/IR/Builders.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -12,7 +12,8 @@ namespace {
 
 class FusionReader {
 public:
-  explicit FusionReader(const ModuleEmitter &module) : module(module), builder(&module.context) {}
+  FusionReader(const ModuleEmitter &module, mlir::ModuleOp output)
+      : module(module), output(output) {}
 
   void visit(const Decl *decl) {
     if (decl->getLocation().isValid() && module.isInSystemHeader(decl->getLocation()))
@@ -26,13 +27,11 @@ public:
     }
   }
 
-  SmallVector<mlir::Attribute> fusions;
-
 private:
   void read(const FunctionDecl *decl) {
     if (decl->isDefined() || decl->isTemplated())
       return module.error(decl->getLocation(), "a fused kernel has no body, and is no template");
-    SmallVector<mlir::Attribute> kernels, temporaries;
+    SmallVector<std::string> kernels, temporaries;
     for (const auto *attribute : decl->specific_attrs<AnnotateAttr>()) {
       StringRef name = attribute->getAnnotation();
       if (name == "dc::fuse" && kernels.empty())
@@ -48,44 +47,38 @@ private:
     }
     if (kernels.empty())
       return module.error(decl->getLocation(), "'dc::temporary' applies only beside 'dc::fuse'");
-    fusions.push_back(builder.getDictionaryAttr(
-        {{"name", builder.getStringAttr(module.nameOf(decl))},
-         {"kernels", builder.getArrayAttr(kernels)},
-         {"temporaries", builder.getArrayAttr(temporaries)},
-         {"location", mlir::LocationAttr(module.locate(decl->getLocation()))}}));
+    Fusion{module.nameOf(decl), kernels, temporaries, module.locate(decl->getLocation())}.addTo(
+        output);
   }
 
   /// A string serves for a name that is no expression alone, such as that of a template's instance.
-  mlir::Attribute nameKernel(const Expr *argument) {
+  std::string nameKernel(const Expr *argument) {
     if (isa<clang::StringLiteral>(argument->IgnoreParenImpCasts()))
       return nameSpan(argument);
     const auto *reference = dyn_cast<DeclRefExpr>(argument->IgnoreParenImpCasts());
     const auto *function = reference ? dyn_cast<FunctionDecl>(reference->getDecl()) : nullptr;
     if (function && (isKernel(function) || isFusion(function)))
-      return builder.getStringAttr(module.nameOf(function));
+      return module.nameOf(function);
     module.error(argument->getExprLoc(), "'dc::fuse' takes kernels, or their names as strings");
-    return builder.getUnitAttr();
+    return {};
   }
 
-  mlir::Attribute nameSpan(const Expr *argument) {
+  std::string nameSpan(const Expr *argument) {
     const auto *text = dyn_cast<clang::StringLiteral>(argument->IgnoreParenImpCasts());
     if (text && text->getCharByteWidth() == 1)
-      return builder.getStringAttr(text->getString());
+      return text->getString().str();
     module.error(argument->getExprLoc(), "this must be a name, as a string literal");
-    return builder.getUnitAttr();
+    return {};
   }
 
   const ModuleEmitter &module;
-  mlir::Builder builder;
+  mlir::ModuleOp output;
 };
 
 } // namespace
 
-void recordFusions(const ModuleEmitter &module, mlir::Operation *output) {
-  FusionReader reader(module);
-  reader.visit(module.ast.getTranslationUnitDecl());
-  if (!reader.fusions.empty())
-    output->setAttr("dotcompute.fusions", mlir::ArrayAttr::get(&module.context, reader.fusions));
+void recordFusions(const ModuleEmitter &module, mlir::ModuleOp output) {
+  FusionReader(module, output).visit(module.ast.getTranslationUnitDecl());
 }
 
 } // namespace dcc

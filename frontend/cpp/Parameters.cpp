@@ -46,7 +46,7 @@ static mlir::BlockArgument addParameter(KernelOp kernel, mlir::Type type, std::s
 /// The address of a `__local` argument, whose parameter is its length.
 static Value placeLocalArray(CodeBuilder &builder, Function &kernel, mlir::BlockArgument length,
                              int64_t elementBytes) {
-  cast<KernelOp>(kernel.op).setArgAttr(length.getArgNumber(), "dotcompute.local_element_bytes",
+  cast<KernelOp>(kernel.op).setArgAttr(length.getArgNumber(), KernelOp::kLocalElementBytesAttr,
                                        builder.getI64IntegerAttr(elementBytes));
   Value address = kernel.nextLocalArray;
   if (!address)

@@ -5,6 +5,7 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -114,6 +115,8 @@ SmallVector<Value, 2> getRoots(Value address) {
   return roots;
 }
 
+bool hasKnownRoots(Value address) { return llvm::all_of(getRoots(address), isRoot); }
+
 Value getUniqueRoot(Value address) {
   SmallVector<Value, 2> roots = getRoots(address);
   return roots.size() == 1 && isRoot(roots.front()) ? roots.front() : Value();
@@ -149,6 +152,41 @@ Value getAccessedAddress(Operation *op) {
   if (auto store = dyn_cast<StoreOp>(op))
     return store.getAddress();
   return isa<LoadOp, AtomicOp, CompareExchangeOp>(op) ? op->getOperand(0) : Value();
+}
+
+Type getAccessedType(Operation *access) {
+  return (isa<StoreOp>(access) ? access->getOperand(0) : access->getResult(0)).getType();
+}
+
+std::optional<Order> getOrder(Operation *op) {
+  return TypeSwitch<Operation *, std::optional<Order>>(op)
+      .Case<LoadOp, StoreOp, AtomicOp, CompareExchangeOp>(
+          [](auto access) { return access.getOrder(); })
+      .Default(std::nullopt);
+}
+
+std::optional<int64_t> getArrayBytes(Value root) {
+  if (!isRoot(root))
+    return std::nullopt;
+  return TypeSwitch<Operation *, std::optional<int64_t>>(root.getDefiningOp())
+      .Case<SharedOp, LocalOp>([](auto array) { return static_cast<int64_t>(array.getSize()); })
+      .Case([](TableOp table) { return std::ssize(table.getBytes()); })
+      .Default(std::nullopt);
+}
+
+Value rebase(OpBuilder &builder, Value pointer, Value base) {
+  auto offset = pointer.getDefiningOp<OffsetOp>();
+  if (!offset)
+    return base;
+  return OffsetOp::create(builder, offset.getLoc(), rebase(builder, offset.getBase(), base),
+                          offset.getIndex(), offset.getScale());
+}
+
+Value stripCasts(Value index) {
+  while (isa_and_present<arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp>(index.getDefiningOp()) &&
+         index.getType().getIntOrFloatBitWidth() >= 32)
+    index = index.getDefiningOp()->getOperand(0);
+  return index;
 }
 
 WrittenSpans::WrittenSpans(Operation *kernel) {

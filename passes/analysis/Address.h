@@ -1,7 +1,8 @@
 // What an address points into, and where.
 #pragma once
 
-#include "mlir/IR/Value.h"
+#include "dialects/dotcompute/Types.h"
+#include "mlir/IR/Builders.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
@@ -43,6 +44,9 @@ llvm::SmallVector<mlir::Value, 2> getSources(mlir::Value pointer);
 /// was loaded from memory stands for itself.
 llvm::SmallVector<mlir::Value, 2> getRoots(mlir::Value address);
 
+/// Whether no result of `getRoots` is a pointer that was loaded from memory.
+bool hasKnownRoots(mlir::Value address);
+
 /// The one root that `address` points into, or null.
 mlir::Value getUniqueRoot(mlir::Value address);
 
@@ -60,6 +64,21 @@ std::optional<llvm::SmallVector<Access>> getAccesses(mlir::Value pointer);
 
 /// The address of a load, a store or an atomic; else null.
 mlir::Value getAccessedAddress(mlir::Operation *op);
+
+/// The type that a load, a store or an atomic moves.
+mlir::Type getAccessedType(mlir::Operation *access);
+
+/// Nothing for a plain load or store, and for an op that is no access.
+std::optional<Order> getOrder(mlir::Operation *op);
+
+/// The size of a shared, local or constant array; nothing for any other pointer.
+std::optional<int64_t> getArrayBytes(mlir::Value root);
+
+/// Applies the offsets of `pointer` to another base.
+mlir::Value rebase(mlir::OpBuilder &builder, mlir::Value pointer, mlir::Value base);
+
+/// An index as it was before it was converted to 32 or 64 bits.
+mlir::Value stripCasts(mlir::Value index);
 
 /// The spans that a kernel writes through their own parameters.
 class WrittenSpans {

@@ -1,4 +1,5 @@
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Variation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -14,6 +15,7 @@ static void addAllocation(int64_t &total, Allocation op) {
 KernelFacts KernelFacts::of(KernelOp kernel) {
   KernelFacts facts;
   kernel.walk([&](Operation *op) {
+    ++facts.ops;
     TypeSwitch<Operation *>(op)
         .Case<ThreadIdOp, ThreadIdxOp, BlockIdOp>(
             [&](auto index) { facts.readsAxis[static_cast<size_t>(index.getAxis())] = true; })
@@ -32,6 +34,21 @@ KernelFacts KernelFacts::of(KernelOp kernel) {
   facts.needsBlock |= facts.usesWarps;
   facts.observesBlock |= facts.needsBlock;
   return facts;
+}
+
+Operation *findSkippableBarrier(KernelOp kernel) {
+  VariationAnalysis variation(kernel.getBody(), VariationAnalysis::acrossBlock);
+  Operation *found = nullptr;
+  kernel.walk([&](Operation *op) {
+    if (!isBarrier(op))
+      return;
+    auto barrier = dyn_cast<BarrierOp>(op);
+    bool spansBlocks = barrier && barrier.getScope() >= Scope::Grid;
+    for (Operation *outer = op->getParentOp(); outer != kernel; outer = outer->getParentOp())
+      if (spansBlocks || variation.diverges(outer))
+        found = op;
+  });
+  return found;
 }
 
 std::array<int32_t, 3> getLikelyBlock(KernelOp kernel) {

@@ -21,6 +21,7 @@ struct KernelFacts {
   std::array<bool, 3> readsAxis = {};
   int64_t sharedBytes = 0;
   int64_t localBytes = 0;
+  int64_t ops = 0;
 
   /// The kernel's calls must have been inlined.
   static KernelFacts of(KernelOp kernel);
@@ -30,6 +31,10 @@ struct KernelFacts {
 inline bool mayRunUngrouped(KernelOp kernel) {
   return !kernel.getBlockSize() && !KernelFacts::of(kernel).observesBlock;
 }
+
+/// The last barrier that some threads of its scope may go round, for all that can be proved; or
+/// null.
+mlir::Operation *findSkippableBarrier(KernelOp kernel);
 
 /// The block that a launch most likely has: the declared one, or the default for the axes read.
 std::array<int32_t, 3> getLikelyBlock(KernelOp kernel);

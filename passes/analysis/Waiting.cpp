@@ -3,6 +3,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -231,11 +232,10 @@ SmallVector<WaitingLoop> findWaitingLoops(KernelOp kernel, Reads kind) {
     return {};
   SmallVector<Operation *> candidates;
   kernel.walk([&](Operation *op) {
-    if (isa<scf::WhileOp>(op) && op->walk([&](Operation *inner) {
-                                     return seesOtherThreads(inner, kind) && !inner->use_empty()
-                                                ? WalkResult::interrupt()
-                                                : WalkResult::advance();
-                                   }).wasInterrupted())
+    auto isAwaitable = [&](Operation *read) {
+      return seesOtherThreads(read, kind) && !read->use_empty();
+    };
+    if (isa<scf::WhileOp>(op) && anyOp(op, isAwaitable))
       candidates.push_back(op);
   });
   if (candidates.empty())

@@ -8,6 +8,7 @@
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
 #include "passes/fusion/Join.h"
+#include "passes/fusion/JoinLoops.h"
 #include "passes/fusion/Ownership.h"
 #include "passes/transforms/ThreadIds.h"
 
@@ -33,6 +34,15 @@ Accesses findAccesses(KernelOp kernel, Value span) {
       accesses.push_back(op);
   });
   return accesses;
+}
+
+/// The body of the loop whose counter is in the address; else null.
+Block *getTrip(Operation *access) {
+  for (AddressForm::Term term : AddressForm::expanded(getAccessedAddress(access)).terms)
+    if (auto counter = dyn_cast<BlockArgument>(stripCasts(term.index));
+        counter && isa<scf::WhileOp>(counter.getOwner()->getParentOp()))
+      return counter.getOwner();
+  return nullptr;
 }
 
 /// A span of the fused kernel.
@@ -80,10 +90,17 @@ public:
         return fusion.refuse() << "none of its kernels has a span '" << name << "'";
     if (!llvm::all_of(spans, [&](const Span &span) { return succeeded(checkOwnership(span)); }))
       return failure();
-    for (auto [index, span] : llvm::enumerate(spans))
-      for (const Span &other : ArrayRef(spans).take_front(index))
-        if (mustBeApart(span, other))
-          trapIfSame(other, span);
+    DenseSet<std::pair<Value, Value>> apart;
+    forEachPair([&](const Span &lhs, const Span &rhs) {
+      if (mustBeApart(lhs, rhs))
+        apart.insert({lhs.parameter, rhs.parameter});
+    });
+    apart.insert_range(joinLoops(fused));
+    forEachPair([&](const Span &lhs, const Span &rhs) {
+      if (apart.contains({lhs.parameter, rhs.parameter}) ||
+          apart.contains({rhs.parameter, lhs.parameter}))
+        trapIfSame(lhs, rhs);
+    });
     for (const Span &span : spans)
       if (span.isTemporary && (failed(keepInThread(span)) || failed(dropParameter(span))))
         return failure();
@@ -102,11 +119,18 @@ private:
     return error;
   }
 
+  /// Of the spans that stay parameters.
+  void forEachPair(function_ref<void(const Span &, const Span &)> visit) const {
+    for (auto [index, span] : llvm::enumerate(spans))
+      for (const Span &earlier : ArrayRef(spans).take_front(index))
+        if (!earlier.isTemporary && !span.isTemporary)
+          visit(earlier, span);
+  }
+
   bool mustBeApart(const Span &lhs, const Span &rhs) {
     Accesses both = lhs.accesses;
     llvm::append_range(both, rhs.accesses);
-    return !lhs.isTemporary && !rhs.isTemporary && (lhs.feeds(rhs) || rhs.feeds(lhs)) &&
-           findSharedAccess(fused, both);
+    return (lhs.feeds(rhs) || rhs.feeds(lhs)) && findSharedAccess(fused, both);
   }
 
   /// Launched in turn, the kernels could be given one buffer for both.
@@ -128,13 +152,21 @@ private:
             .str());
   }
 
-  /// The thread's elements become a local array, which starts as zeros.
+  /// The elements of the thread, or of a trip, become a local array that starts as zeros.
   LogicalResult keepInThread(const Span &span) {
     constexpr int64_t kAlignment = 8;
     if (span.writers.empty() || span.writers.front() != span.users.front())
       return fusion.refuse() << "the temporary '" << span.name << "' is read before it is written";
     if (!llvm::all_of(span.accesses, llvm::IsaPred<LoadOp, StoreOp>))
       return fusion.refuse() << "the temporary '" << span.name << "' has atomic updates";
+    SmallVector<Block *> trips = llvm::map_to_vector(span.accesses, getTrip);
+    if (!llvm::all_equal(trips))
+      return fusion.refuse()
+             << "the temporary '" << span.name
+             << "' is used in a loop and outside it, or in loops that cannot become one";
+    OpBuilder::InsertionGuard resume(b);
+    if (trips.front())
+      b.setInsertionPointToStart(trips.front());
     auto bytesOf = [](Operation *op) {
       return AddressForm::expanded(getAccessedAddress(op)).bytes;
     };
@@ -176,12 +208,9 @@ private:
       if (findParameter(fused, name))
         return fusion.refuse() << "the length of the temporary '" << span.name
                                << "' needs the name '" << name << "', which a parameter has";
-      NamedAttribute named(KernelOp::kNameAttr, b.getStringAttr(name));
-      std::ignore = fused.insertArgument(index + 1, b.getI32Type(), b.getDictionaryAttr(named),
-                                         span.parameter.getLoc());
+      Value given = fused.insertParameter(index + 1, name, b.getI32Type());
       // A length is never negative.
-      length = arith::MaxSIOp::create(b, fused.getArgument(index + 1),
-                                      arith::ConstantIntOp::create(b, 0, 32));
+      length = arith::MaxSIOp::create(b, given, arith::ConstantIntOp::create(b, 0, 32));
     }
     for (Operation *size : llvm::to_vector(span.parameter.getUsers())) {
       size->getResult(0).replaceAllUsesWith(length);

@@ -3,7 +3,6 @@
 #include "mlir/IR/IRMapping.h"
 #include "passes/analysis/KernelFacts.h"
 #include "passes/analysis/NativeCode.h"
-#include "passes/analysis/Variation.h"
 #include "passes/analysis/Waiting.h"
 
 using namespace mlir;
@@ -25,22 +24,6 @@ FailureOr<KernelOp> findKernel(const Fusion &fusion, ModuleOp module, const std:
                          << name << "'";
 }
 
-/// A thread that skips it would go on to the next stage, and no longer have returned.
-Operation *findSkippableBarrier(KernelOp kernel) {
-  VariationAnalysis variation(kernel.getBody(), VariationAnalysis::acrossBlock);
-  Operation *found = nullptr;
-  kernel.walk([&](Operation *op) {
-    if (!isBarrier(op))
-      return;
-    auto barrier = dyn_cast<BarrierOp>(op);
-    bool spansBlocks = barrier && barrier.getScope() >= Scope::Grid;
-    for (Operation *outer = op->getParentOp(); outer != kernel; outer = outer->getParentOp())
-      if (spansBlocks || variation.diverges(outer))
-        found = op;
-  });
-  return found;
-}
-
 LogicalResult checkStage(const Fusion &fusion, KernelOp stage, bool isLast) {
   auto refuse = [&](StringRef why, Operation *where = nullptr) {
     InFlightDiagnostic error = fusion.refuse() << "'" << stage.getName() << "' " << why;
@@ -54,6 +37,7 @@ LogicalResult checkStage(const Fusion &fusion, KernelOp stage, bool isLast) {
     return refuse("has native code");
   if (SmallVector<WaitingLoop> waiting = findWaitingLoops(stage); !waiting.empty())
     return refuse("has a loop that waits for other threads", waiting.front().loop);
+  // A thread that skips one would go on to the next stage, and no longer have returned.
   if (Operation *barrier = isLast ? nullptr : findSkippableBarrier(stage))
     return refuse("has a barrier that some threads may skip, and is not the last", barrier);
   return success();
@@ -134,13 +118,13 @@ BlockArgument findParameter(KernelOp kernel, StringRef name) {
 }
 
 FailureOr<SmallVector<KernelOp>> findStages(const Fusion &fusion, ModuleOp module) {
-  constexpr size_t kMaxStages = 64, kMaxOps = 500'000;
+  constexpr size_t kMaxStages = 64;
   if (module.lookupSymbol(fusion.name))
     return fusion.refuse() << "a kernel has that name already";
-  if (fusion.kernels.size() < 2 || fusion.kernels.size() > kMaxStages)
-    return fusion.refuse() << "it takes 2 to " << kMaxStages << " kernels";
+  if (fusion.kernels.empty() || fusion.kernels.size() > kMaxStages)
+    return fusion.refuse() << "it takes 1 to " << kMaxStages << " kernels";
   SmallVector<KernelOp> stages;
-  size_t ops = 0, dynamicUsers = 0;
+  int64_t ops = 0, dynamicUsers = 0;
   for (const std::string &name : fusion.kernels) {
     KernelOp stage = findKernel(fusion, module, name).value_or(KernelOp());
     if (!stage || failed(checkStage(fusion, stage, &name == &fusion.kernels.back())))
@@ -148,13 +132,14 @@ FailureOr<SmallVector<KernelOp>> findStages(const Fusion &fusion, ModuleOp modul
     stages.push_back(stage);
     if (failed(checkLaunches(fusion, stages.front(), stage)))
       return failure();
-    dynamicUsers += KernelFacts::of(stage).usesDynamicShared ? 1 : 0;
-    stage.walk([&](Operation *) { ++ops; });
+    KernelFacts facts = KernelFacts::of(stage);
+    dynamicUsers += facts.usesDynamicShared ? 1 : 0;
+    ops += facts.ops;
   }
   if (dynamicUsers > 1)
     return fusion.refuse() << "only one of its kernels may use dynamic shared memory";
-  if (ops > kMaxOps)
-    return fusion.refuse() << "it would have more than " << kMaxOps << " operations";
+  if (ops > kMaxKernelOps)
+    return fusion.refuse() << "it would have more than " << kMaxKernelOps << " operations";
   return stages;
 }
 

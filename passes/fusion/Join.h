@@ -1,8 +1,8 @@
 // Puts kernels end to end, as one whose parameters are theirs, paired by name.
 #pragma once
 
+#include "dialects/dotcompute/Fusion.h"
 #include "dialects/dotcompute/Ops.h"
-#include "passes/fusion/Fusion.h"
 
 namespace dcc {
 

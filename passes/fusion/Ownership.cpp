@@ -3,8 +3,10 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Conditions.h"
 #include "passes/analysis/KernelFacts.h"
 #include "passes/analysis/Speculation.h"
+#include "passes/analysis/range/Loops.h"
 
 using namespace mlir;
 
@@ -65,6 +67,12 @@ struct Product {
   }
 };
 
+template <class IndexOp>
+bool isAlongX(Value value) {
+  auto index = value.getDefiningOp<IndexOp>();
+  return index && index.getAxis() == Axis::X;
+}
+
 /// The bytes between the accesses of neighbouring threads, along each axis.
 using Strides = std::array<std::optional<Product>, 3>;
 
@@ -86,28 +94,30 @@ LogicalResult addStrides(Value index, const Product &scale, Strides &strides, in
   return isFixed(rhs) ? addStrides(lhs, scale.times(rhs), strides, depth - 1) : failure();
 }
 
+/// The thread's index along x, if `index` starts there and steps over the whole launch; else null.
+Value getStartOfGridStride(Value index) {
+  auto counter = dyn_cast<BlockArgument>(stripCasts(index));
+  std::optional<CountedLoop> counted =
+      counter ? CountedLoop::match(counter.getOwner()->getParentOp()) : std::nullopt;
+  if (!counted || counted->counter != counter || counted->step.isSubtracted)
+    return {};
+  Value start = stripExtensions(counted->start);
+  Product step = Product().times(counted->step.amount);
+  bool stepsOverLaunch = step.constant == 1 && step.factors.size() == 2 &&
+                         llvm::any_of(step.factors, isAlongX<GridDimOp>) &&
+                         llvm::any_of(step.factors, isAlongX<BlockDimOp>);
+  return stepsOverLaunch && isAlongX<ThreadIdOp>(start) ? start : Value();
+}
+
 /// Adds the values that the index along `axis` must be below, for `condition` to be `holds`.
 void addBounds(Value condition, bool holds, Axis axis, SmallVector<Value> &bounds, int depth) {
   using enum arith::CmpIPredicate;
   Operation *op = depth > 0 ? condition.getDefiningOp() : nullptr;
-  auto follow = [&](unsigned operand, bool value) {
-    addBounds(op->getOperand(operand), value, axis, bounds, depth - 1);
-  };
-  auto operandIs = [&](unsigned operand, bool value) {
-    return value ? matchPattern(op->getOperand(operand), m_One())
-                 : matchPattern(op->getOperand(operand), m_Zero());
-  };
   if (!op)
     return;
-  if (isa<arith::XOrIOp>(op) && operandIs(1, true)) {
-    follow(0, !holds);
-  } else if (holds ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
-    follow(0, holds);
-    follow(1, holds);
-  } else if (isa<arith::SelectOp>(op) && (operandIs(1, !holds) || operandIs(2, !holds))) {
-    follow(0, operandIs(2, !holds));
-    follow(operandIs(2, !holds) ? 1 : 2, holds);
-  } else if (auto test = dyn_cast<arith::CmpIOp>(op)) {
+  for (auto [operand, value] : getImplied(op, holds))
+    addBounds(operand, value, axis, bounds, depth - 1);
+  if (auto test = dyn_cast<arith::CmpIOp>(op)) {
     auto predicate = holds ? test.getPredicate() : arith::invertPredicate(test.getPredicate());
     Value low = test.getLhs(), high = test.getRhs();
     if (predicate == sgt || predicate == ugt)
@@ -146,10 +156,6 @@ Operation *findOverlap(ArrayRef<Operation *> accesses, const Strides &strides,
 
 } // namespace
 
-Type getAccessedType(Operation *access) {
-  return (isa<StoreOp>(access) ? access->getOperand(0) : access->getResult(0)).getType();
-}
-
 void hoistIndices(KernelOp kernel) {
   Block &top = kernel.front();
   kernel.walk([&](Operation *op) {
@@ -172,10 +178,23 @@ void hoistIndices(KernelOp kernel) {
 Operation *findSharedAccess(KernelOp kernel, ArrayRef<Operation *> accesses) {
   if (accesses.empty())
     return nullptr;
-  AddressForm first = AddressForm::expanded(getAccessedAddress(accesses.front()));
+  SmallVector<size_t> order;
+  for (auto [axis, isRead] : llvm::enumerate(KernelFacts::of(kernel).readsAxis))
+    if (isRead)
+      order.push_back(axis);
+  // The trips of a grid-stride loop are the threads of a longer launch. In a launch with rows, a
+  // guard on the thread's index would say nothing of its later trips.
+  auto getForm = [&](Operation *access) {
+    AddressForm form = AddressForm::expanded(getAccessedAddress(access));
+    for (AddressForm::Term &term : form.terms)
+      if (Value start = order.size() == 1 ? getStartOfGridStride(term.index) : Value())
+        term.index = start;
+    return form;
+  };
+  AddressForm first = getForm(accesses.front());
   int64_t begin = 0, end = 0;
   for (Operation *access : accesses) {
-    AddressForm form = AddressForm::expanded(getAccessedAddress(access));
+    AddressForm form = getForm(access);
     if (!form.base.getDefiningOp<DataOp>())
       return access;
     form.base = first.base;
@@ -190,10 +209,6 @@ Operation *findSharedAccess(KernelOp kernel, ArrayRef<Operation *> accesses) {
     if (failed(addStrides(index, {scale}, strides, kMaxDepth)))
       return accesses.front();
 
-  SmallVector<size_t> order;
-  for (auto [axis, isRead] : llvm::enumerate(KernelFacts::of(kernel).readsAxis))
-    if (isRead)
-      order.push_back(axis);
   Operation *likeliest = findOverlap(accesses, strides, order, end - begin);
   while (std::ranges::next_permutation(order).found)
     if (!findOverlap(accesses, strides, order, end - begin))

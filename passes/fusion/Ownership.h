@@ -12,7 +12,4 @@ void hoistIndices(KernelOp kernel);
 /// Returns null if so, and otherwise an access that may not.
 mlir::Operation *findSharedAccess(KernelOp kernel, llvm::ArrayRef<mlir::Operation *> accesses);
 
-/// The type that a load, a store or an atomic moves.
-mlir::Type getAccessedType(mlir::Operation *access);
-
 } // namespace dcc

@@ -30,15 +30,6 @@ arith::SelectOp getChoice(Value pointer) {
   return AddressForm::of(pointer).base.getDefiningOp<arith::SelectOp>();
 }
 
-/// Applies the offsets of `pointer` to another base.
-Value rebase(OpBuilder &builder, Value pointer, Value base) {
-  auto offset = pointer.getDefiningOp<OffsetOp>();
-  if (!offset)
-    return base;
-  return OffsetOp::create(builder, offset.getLoc(), rebase(builder, offset.getBase(), base),
-                          offset.getIndex(), offset.getScale());
-}
-
 /// `load (select c, p, q)` becomes `if c { load p } else { load q }`, and a store likewise.
 template <class Access>
 LogicalResult splitAccess(Access access, PatternRewriter &rewriter) {

@@ -57,8 +57,7 @@ struct CheckRingPass final : impl::CheckRingPassBase<CheckRingPass> {
     KernelOp kernel = getOperation();
     bool takes = isa<TryDequeueOp>(op);
     // A pointer that went through memory is checked when the kernel runs.
-    if (!llvm::all_of(getRoots(op->getOperand(0)), isRoot) && !kernel.isRingStep() &&
-        kernel.getQueue(takes ? 0 : 1))
+    if (!hasKnownRoots(op->getOperand(0)) && !kernel.isRingStep() && kernel.getQueue(takes ? 0 : 1))
       return;
     Value root = getUniqueRoot(op->getOperand(0));
     auto data = root ? root.getDefiningOp<DataOp>() : DataOp();

@@ -15,7 +15,7 @@ void recognizeThreadIds(KernelOp kernel) {
   };
   kernel.walk([&](arith::AddIOp sum) {
     for (Value operand : sum->getOperands())
-      for (Axis axis : {Axis::X, Axis::Y, Axis::Z})
+      for (Axis axis : kAxes)
         if (auto product = operand.getDefiningOp<arith::MulIOp>();
             product && hasOperand(sum, axis, ThreadIdxOp()) &&
             hasOperand(product, axis, BlockIdOp()) && hasOperand(product, axis, BlockDimOp())) {

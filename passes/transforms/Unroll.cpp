@@ -1,10 +1,10 @@
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "passes/Passes.h"
 #include "passes/analysis/Address.h"
 #include "passes/hints/Passes.h"
+#include "passes/transforms/CopyBlock.h"
 
 using namespace mlir;
 
@@ -66,16 +66,6 @@ std::optional<unsigned> countTrips(scf::WhileOp loop, unsigned limit) {
     carried = constants.run(*loop.getAfterBody(), ArrayRef(forwarded).drop_front());
   }
   return std::nullopt;
-}
-
-/// Copies a block's ops, and returns the operands of its terminator.
-SmallVector<Value> copyBlock(OpBuilder &builder, Block &block, ValueRange arguments) {
-  IRMapping mapping;
-  mapping.map(block.getArguments(), arguments);
-  for (Operation &op : block.without_terminator())
-    builder.clone(op, mapping);
-  return llvm::map_to_vector(block.getTerminator()->getOperands(),
-                             [&](Value value) { return mapping.lookupOrDefault(value); });
 }
 
 void unroll(scf::WhileOp loop, unsigned trips) {

@@ -2,6 +2,7 @@
 
 #include "runtime/support/Concat.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace dcc::runtime {
@@ -42,6 +43,13 @@ std::string DataType::str() const {
     break;
   }
   return concat(name, " {", join(fields, ", ", describeField), "}");
+}
+
+bool hasSameLayout(const DataType &lhs, const DataType &rhs) {
+  return lhs.kind == rhs.kind && lhs.size == rhs.size &&
+         std::ranges::equal(lhs.fields, rhs.fields, [](const Field &a, const Field &b) {
+           return a.offset == b.offset && hasSameLayout(a.type, b.type);
+         });
 }
 
 } // namespace dcc::runtime

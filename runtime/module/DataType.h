@@ -47,4 +47,7 @@ struct Field {
   bool operator==(const Field &other) const = default;
 };
 
+/// Whether the same bytes mean the same. Names may differ.
+bool hasSameLayout(const DataType &lhs, const DataType &rhs);
+
 } // namespace dcc::runtime

@@ -83,14 +83,6 @@ Result<std::unique_ptr<Link>> linkByNccl(Station &source, Station &sink, FaultHa
                                     std::move(onFault));
 }
 
-/// Names do not matter, but fields and their places do.
-bool hasSameLayout(const DataType &lhs, const DataType &rhs) {
-  return lhs.kind == rhs.kind && lhs.size == rhs.size &&
-         std::ranges::equal(lhs.fields, rhs.fields, [](const Field &a, const Field &b) {
-           return a.offset == b.offset && hasSameLayout(a.type, b.type);
-         });
-}
-
 } // namespace
 
 Result<std::unique_ptr<Link>> linkStations(Station &source, Station &sink, FaultHandler onFault) {

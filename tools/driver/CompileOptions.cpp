@@ -137,7 +137,7 @@ static cli::OptionTable speedOptions(CompileOptions &options) {
   };
   auto fuse = [&](const std::string &text) -> Status {
     auto [name, list] = llvm::StringRef(text).split('=');
-    if (name.empty() || !list.contains(','))
+    if (name.empty() || list.empty())
       return Error{ErrorCode::Usage, concat("--fuse takes NAME=FIRST,SECOND, not '", text, "'")};
     std::vector<std::string> kernels(1);
     // The name of a template's instance may hold commas.

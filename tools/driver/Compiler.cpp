@@ -1,9 +1,9 @@
 #include "tools/driver/Compiler.h"
 
 #include "backends/ring/Passes.h"
+#include "dialects/dotcompute/Fusion.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Pass/PassManager.h"
-#include "passes/fusion/Fusion.h"
 #include "tools/check/Checker.h"
 #include "tools/check/Collector.h"
 #include "tools/check/LargeStack.h"

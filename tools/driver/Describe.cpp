@@ -59,7 +59,7 @@ static runtime::Kernel describeKernel(KernelOp op) {
                                  .type = describeType(op.getParameterDataType(index)),
                                  .isSpan = span != nullptr,
                                  .readOnly = !span || span.getReadOnly()});
-    if (auto bytes = op.getArgAttrOfType<IntegerAttr>(index, "dotcompute.local_element_bytes");
+    if (auto bytes = op.getArgAttrOfType<IntegerAttr>(index, KernelOp::kLocalElementBytesAttr);
         bytes && type.isInteger(32))
       kernel.parameters.back().localElementBytes =
           std::clamp<int64_t>(bytes.getInt(), 1, INT32_MAX);

@@ -16,7 +16,6 @@ namespace dcc::driver {
 namespace {
 
 using check::titleOf;
-using runtime::DataType;
 using runtime::Kernel;
 
 /// The main source, then its alternatives. None has a backend yet.
@@ -96,17 +95,9 @@ Result<runtime::Module> compileHlsl(const CompileOptions &options, cache::Inputs
   return module;
 }
 
-/// Whether the same bytes mean the same. Names may differ.
-bool isAlike(const DataType &lhs, const DataType &rhs) {
-  return lhs.kind == rhs.kind && lhs.size == rhs.size &&
-         std::ranges::equal(lhs.fields, rhs.fields, [](const auto &left, const auto &right) {
-           return left.offset == right.offset && isAlike(left.type, right.type);
-         });
-}
-
 bool isAlike(const runtime::Parameter &lhs, const runtime::Parameter &rhs) {
   return lhs.isSpan == rhs.isSpan && lhs.localElementBytes == rhs.localElementBytes &&
-         lhs.type.alignment == rhs.type.alignment && isAlike(lhs.type, rhs.type);
+         lhs.type.alignment == rhs.type.alignment && hasSameLayout(lhs.type, rhs.type);
 }
 
 /// Makes `kernel` describe `other`, from the source at `path`, too.

@@ -2,6 +2,7 @@
 // The coefficients here are minimax fits for relative error, each within 0.1 ULP before rounding.
 #include "backends/cpu/llvm/InlineMath.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 #include <numbers>
@@ -30,8 +31,10 @@ public:
       ints = vector.clone(ints);
   }
 
-  Value operator()(float value) { return constant(floats, b.getF32FloatAttr(value)); }
-  Value integer(int32_t value) { return constant(ints, b.getI32IntegerAttr(value)); }
+  Value operator()(float value) {
+    return createScalarOrSplatConstant(b, b.getLoc(), floats, APFloat(value));
+  }
+  Value integer(int32_t value) { return createScalarOrSplatConstant(b, b.getLoc(), ints, value); }
 
   Value add(Value x, Value y) { return arith::AddFOp::create(b, x, y); }
   Value sub(Value x, Value y) { return arith::SubFOp::create(b, x, y); }
@@ -120,12 +123,6 @@ public:
   }
 
 private:
-  Value constant(Type type, TypedAttr value) {
-    if (auto vector = dyn_cast<VectorType>(type))
-      value = DenseElementsAttr::get(vector, Attribute(value));
-    return arith::ConstantOp::create(b, value);
-  }
-
   ImplicitLocOpBuilder &b;
   Type floats;
   Type ints;

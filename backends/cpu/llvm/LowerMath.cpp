@@ -1,6 +1,7 @@
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/llvm/InlineMath.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -51,12 +52,11 @@ Value buildSmallPower(ImplicitLocOpBuilder &b, Value x, Value exponent) {
 
 /// glibc's cube root can be 3 ULP out, and one Newton step brings it within OpenCL's 2.
 Value refineCubeRoot(ImplicitLocOpBuilder &b, Value x, Value y) {
-  TypedAttr three = b.getFloatAttr(getElementTypeOrSelf(x), 3);
-  if (auto vector = dyn_cast<VectorType>(x.getType()))
-    three = DenseElementsAttr::get(vector, Attribute(three));
+  APFloat three = b.getFloatAttr(getElementTypeOrSelf(x), 3).getValue();
   Value quotient = arith::DivFOp::create(b, x, arith::MulFOp::create(b, y, y));
   Value excess = arith::SubFOp::create(b, y, quotient);
-  Value step = arith::DivFOp::create(b, excess, arith::ConstantOp::create(b, three));
+  Value step = arith::DivFOp::create(
+      b, excess, createScalarOrSplatConstant(b, b.getLoc(), x.getType(), three));
   // Zero and infinity, which are exact, give a NaN.
   Value exact = arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, step, step);
   return arith::SelectOp::create(b, exact, y, arith::SubFOp::create(b, y, step));

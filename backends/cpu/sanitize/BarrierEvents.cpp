@@ -3,7 +3,8 @@
 // memory, or comes to the kernel's end, with no return statement on its way. So each thread keeps
 // an `abi::Progress`, and reports the one that it had when it last did so.
 #include "backends/cpu/sanitize/Events.h"
-#include "passes/analysis/Variation.h"
+#include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 
@@ -15,24 +16,11 @@ bool spansGrid(Operation *op) {
   return barrier && barrier.getScope() >= Scope::Grid;
 }
 
-bool canSkipBarrier(KernelOp kernel) {
-  VariationAnalysis variation(kernel.getBody(), VariationAnalysis::acrossBlock);
-  bool can = false;
-  kernel.walk([&](Operation *barrier) {
-    if (isBarrier(barrier))
-      for (Operation *op = barrier->getParentOp(); op != kernel; op = op->getParentOp())
-        can |= spansGrid(barrier) || variation.diverges(op);
-  });
-  return can;
-}
-
 bool hasOnlyBlockBarriers(KernelOp kernel) {
-  bool only = true;
-  kernel.walk([&](Operation *op) {
+  return !anyOp(kernel, [](Operation *op) {
     auto barrier = dyn_cast<BarrierOp>(op);
-    only &= barrier ? barrier.getScope() == Scope::Block : !isBarrier(op);
+    return barrier ? barrier.getScope() != Scope::Block : isBarrier(op);
   });
-  return only;
 }
 
 /// A thread that returns from a helper may have nothing more to do, and no op marks that return.
@@ -187,7 +175,7 @@ private:
 void addBarrierEvents(KernelOp kernel, Table &table) {
   if (!table.header.groupsAreBlocks && !table.header.hasFences)
     return;
-  table.header.tracksProgress = canSkipBarrier(kernel);
+  table.header.tracksProgress = findSkippableBarrier(kernel) != nullptr;
   BarrierEvents events(kernel, table);
   events.visit(kernel.getBody(), 0);
   events.end(kernel);

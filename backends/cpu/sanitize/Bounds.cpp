@@ -1,4 +1,5 @@
 #include "backends/cpu/sanitize/Bounds.h"
+#include "backends/cpu/sanitize/Events.h"
 #include "passes/analysis/Address.h"
 
 using namespace mlir;
@@ -9,11 +10,6 @@ namespace dcc::sanitize {
 static constexpr int64_t kFields = 3;
 
 static Value i64(ThreadBuilder &b, int64_t value) { return b.constant(b.getI64Type(), value); }
-
-static Value widen(ThreadBuilder &b, Value index) {
-  return index.getType().isInteger(64) ? index
-                                       : b.createOrFold<arith::ExtSIOp>(b.getI64Type(), index);
-}
 
 static int64_t getElementBytes(DataOp data) {
   return sizeOf(data.getSpan().getType().getElement());
@@ -64,9 +60,8 @@ SmallVector<Value, 3> BoundsTracker::getFieldsBeside(ThreadBuilder &b, Value add
 }
 
 void BoundsTracker::noteHolders(Value address) {
-  SmallVector<Value, 2> roots = getRoots(address);
-  if (llvm::all_of(roots, isRoot))
-    holders.insert_range(roots);
+  if (hasKnownRoots(address))
+    holders.insert_range(getRoots(address));
   else
     for (LocalOp local : locals)
       holders.insert(local);

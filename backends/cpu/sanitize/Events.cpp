@@ -4,7 +4,7 @@ using namespace mlir;
 
 namespace dcc::sanitize {
 
-static Value widen(ThreadBuilder &b, Value value) {
+Value widen(ThreadBuilder &b, Value value) {
   return value.getType().isInteger(64) ? value
                                        : b.createOrFold<arith::ExtSIOp>(b.getI64Type(), value);
 }

@@ -6,6 +6,9 @@
 
 namespace dcc::sanitize {
 
+/// A signed integer, as an `i64`.
+mlir::Value widen(ThreadBuilder &b, mlir::Value value);
+
 /// The thread's block; or its row of the launch, if the table's groups are not blocks.
 mlir::Value getGroup(ThreadBuilder &b, const Table &table);
 

@@ -7,6 +7,7 @@
 #include "passes/analysis/KernelFacts.h"
 #include "passes/analysis/Speculation.h"
 #include "passes/analysis/Waiting.h"
+#include "passes/analysis/Walk.h"
 
 using namespace mlir;
 using Predicate = mlir::arith::CmpIPredicate;
@@ -32,7 +33,7 @@ void applyConsistency(KernelOp kernel, ArrayRef<ProbeOp> probes) {
 bool hasFences(KernelOp kernel, ArrayRef<ProbeOp> probes) {
   return llvm::any_of(probes, [](ProbeOp probe) { return !isAtomic(accessOf(probe)); }) &&
          (llvm::any_of(probes, [](ProbeOp probe) { return probe.getFenced(); }) ||
-          kernel.walk([](FenceOp) { return WalkResult::interrupt(); }).wasInterrupted());
+          containsOp<FenceOp>(kernel));
 }
 
 /// A spin on a plain load is a race, which shows only if the writer gets to run. As an ordered
@@ -48,12 +49,7 @@ void letPlainSpinsYield(KernelOp kernel) {
     load.setScope(Scope::Grid);
   });
   for (const WaitingLoop &waiting : findWaitingLoops(kernel)) {
-    bool meetsOthers = waiting.loop
-                           ->walk([](Operation *op) {
-                             return isBarrier(op) ? WalkResult::interrupt() : WalkResult::advance();
-                           })
-                           .wasInterrupted();
-    if (waiting.progress.empty() && !meetsOthers)
+    if (waiting.progress.empty() && !anyOp(waiting.loop, isBarrier))
       for (Operation *read : waiting.reads)
         plain.erase(read);
   }

@@ -4,7 +4,6 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Matchers.h"
 #include "passes/analysis/Address.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 #include "backends/cpu/sanitize/Dialect.cpp.inc"
 #define GET_OP_CLASSES
@@ -22,13 +21,8 @@ void SanitizerDialect::initialize() {
 }
 
 std::optional<int64_t> getFixedSize(Value root) {
-  if (!root.getDefiningOp())
-    return std::nullopt;
-  return TypeSwitch<Operation *, std::optional<int64_t>>(root.getDefiningOp())
-      .Case<LocalOp, SharedOp>([](auto array) { return static_cast<int64_t>(array.getSize()); })
-      .Case([](TableOp table) { return std::ssize(table.getBytes()); })
-      .Case([](AddressOp address) { return sizeOf(address.getParameter().getType()); })
-      .Default(std::nullopt);
+  auto address = root.getDefiningOp<AddressOp>();
+  return address ? sizeOf(address.getParameter().getType()) : getArrayBytes(root);
 }
 
 /// `budget` bounds the search of a tree of selects, whose paths can be exponential.

@@ -4,6 +4,7 @@
 #include "dialects/source/Ops.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -152,9 +153,7 @@ void nameSharedArray(StoreOp store) {
 }
 
 void markReturns(ModuleOp module) {
-  bool hasBarrier = false;
-  module.walk([&](Operation *op) { hasBarrier |= isBarrier(op); });
-  if (!hasBarrier || !source::findFacts(module))
+  if (!anyOp(module, isBarrier) || !source::findFacts(module))
     return;
   for (KernelOp kernel : module.getOps<KernelOp>())
     kernel->setAttr(kMarksReturnsAttr, UnitAttr::get(module.getContext()));

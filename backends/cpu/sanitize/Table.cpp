@@ -53,10 +53,9 @@ uint32_t Table::addRoot(abi::Root root, StringRef name) {
 }
 
 SmallVector<uint32_t, 2> Table::getSharedRoots(Value address) const {
-  SmallVector<Value, 2> found = getRoots(address);
   SmallVector<uint32_t, 2> result;
-  if (llvm::all_of(found, isRoot))
-    for (Value root : found)
+  if (hasKnownRoots(address))
+    for (Value root : getRoots(address))
       result.push_back(getRootNumber(root));
   else
     llvm::append_range(result, llvm::seq<uint32_t>(roots.size()));

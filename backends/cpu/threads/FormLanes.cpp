@@ -5,6 +5,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Walk.h"
 #include "passes/transforms/ThreadIds.h"
 
 using namespace mlir;
@@ -16,7 +17,6 @@ namespace dcc::cpu {
 namespace {
 
 using Triple = std::array<Value, 3>;
-constexpr std::array kAxes{Axis::X, Axis::Y, Axis::Z};
 
 struct Vectors {
   int32_t width = 1;
@@ -185,7 +185,7 @@ struct FormLanesPass final : impl::FormLanesPassBase<FormLanesPass> {
     if (failed(vectors))
       return signalPassFailure();
     SmallVector<Version> versions = getVersions(facts, *vectors);
-    bool isSplit = kernel.walk([](ThreadsOp) { return WalkResult::interrupt(); }).wasInterrupted();
+    bool isSplit = containsOp<ThreadsOp>(kernel);
 
     Block &entry = kernel.front();
     Block body;
@@ -215,12 +215,7 @@ struct FormLanesPass final : impl::FormLanesPassBase<FormLanesPass> {
     if (!plan || plan.size() != 2 || !llvm::all_of(plan.asArrayRef(), isCount) ||
         (facts.usesWarps && plan[0] * plan[1] != kWarpSize))
       return emitError(kernel.getLoc(), "the kernel has no plan from dc-cpu-plan-vectors");
-    if (kernel
-            .walk([](Operation *op) {
-              return isBarrier(op) || isa<WaitOp>(op) ? WalkResult::interrupt()
-                                                      : WalkResult::advance();
-            })
-            .wasInterrupted())
+    if (anyOp(kernel, isBarrier) || containsOp<WaitOp>(kernel))
       return emitError(kernel.getLoc(), "the kernel's barriers need dc-cpu-split-barriers");
     return Vectors{.width = plan[0], .parts = plan[1]};
   }

@@ -4,6 +4,7 @@
 #include "backends/cpu/threads/Cuts.h"
 #include "passes/analysis/KernelFacts.h"
 #include "passes/analysis/Waiting.h"
+#include "passes/analysis/Walk.h"
 #include "runtime/abi/cpu_abi.h"
 
 using namespace mlir;
@@ -23,10 +24,9 @@ void wait(ThreadBuilder &b, CpuWait kind, Value operand = {}) {
 bool blockBarriersServe(KernelOp kernel) {
   if (KernelFacts::of(kernel).widestBarrier > Scope::Block)
     return false;
-  bool hasNarrower = false;
-  kernel.walk([&](Operation *op) {
+  bool hasNarrower = anyOp(kernel, [](Operation *op) {
     auto barrier = dyn_cast<BarrierOp>(op);
-    hasNarrower |= barrier ? barrier.getScope() == Scope::Warp : isBarrier(op);
+    return barrier ? barrier.getScope() == Scope::Warp : isBarrier(op);
   });
   return !hasNarrower ||
          canRunInLockstep(kernel.front(), Cuts(kernel.getBody()),

@@ -1,6 +1,7 @@
 #include "backends/cpu/vector/LaneBuilder.h"
 #include "dialects/dotcompute/Types.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -61,12 +62,10 @@ static APInt truncate(Type integer, int64_t value) {
 
 Value LaneBuilder::constant(Type type, int64_t value) {
   Type element = getElementTypeOrSelf(type);
-  TypedAttr attribute = isa<FloatType>(element)
-                            ? TypedAttr(getFloatAttr(element, static_cast<double>(value)))
-                            : getIntegerAttr(element, truncate(element, value));
-  if (auto vector = dyn_cast<VectorType>(type))
-    attribute = DenseElementsAttr::get(vector, Attribute(attribute));
-  return arith::ConstantOp::create(*this, attribute);
+  if (isa<FloatType>(element))
+    return createScalarOrSplatConstant(
+        *this, getLoc(), type, getFloatAttr(element, static_cast<double>(value)).getValue());
+  return createScalarOrSplatConstant(*this, getLoc(), type, truncate(element, value));
 }
 
 Value LaneBuilder::steps(Type element, int64_t first, int64_t step) {

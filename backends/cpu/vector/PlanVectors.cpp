@@ -180,9 +180,7 @@ struct PlanVectorsPass final : impl::PlanVectorsPassBase<PlanVectorsPass> {
   unsigned chooseParts(const VariationAnalysis &variation) {
     constexpr unsigned kLongKernel = 1500;
     constexpr unsigned kTemporaries = 2;
-    unsigned size = 0;
-    getOperation().walk([&](Operation *) { ++size; });
-    if (size > kLongKernel)
+    if (KernelFacts::of(getOperation()).ops > kLongKernel)
       return 1;
     unsigned live = countLiveRegisters(getOperation(), variation);
     unsigned registers = vectorBits == 512 ? 32 : 16;

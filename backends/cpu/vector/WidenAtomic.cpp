@@ -124,8 +124,7 @@ static void addWithPrefixSum(LaneBuilder &b, AtomicOp op) {
 static void addFloatsInOrder(LaneBuilder &b, AtomicOp op) {
   Value terms = getOperands(b, op, AtomicKind::Add);
   Value address = b.getFirst(op.getAddress());
-  Value initial = LoadOp::create(b, op.getType(), address, b.getAttr<OrderAttr>(Order::Relaxed),
-                                 op.getScopeAttr());
+  Value initial = LoadOp::create(b, op.getType(), address, Order::Relaxed, op.getScope());
   Type bits = b.getIntegerType(op.getType().getIntOrFloatBitWidth());
   buildDoWhile(b, initial, [&](ValueRange values) {
     Value old = values.front();

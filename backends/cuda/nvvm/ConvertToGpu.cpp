@@ -144,7 +144,7 @@ private:
   /// The driver's blocks may reach past the threads that were asked for.
   Value isAskedFor() {
     Value inside = top.boolean(true);
-    for (Axis axis : {Axis::X, Axis::Y, Axis::Z})
+    for (Axis axis : kAxes)
       if (axis == Axis::X || facts.readsAxis[static_cast<size_t>(axis)]) {
         Value limit = loadInteger(offsetof(CudaLaunch, threads), axis);
         inside =

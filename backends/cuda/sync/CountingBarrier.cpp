@@ -31,8 +31,7 @@ Value CountingBarrier::arriveAndWait() {
   Value state = count(kWaiting);
   Value openings = getField(state, kOpenings);
   b.repeatWhile([&] {
-    Value now = LoadOp::create(b, type, word, b.getAttr<OrderAttr>(Order::Acquire),
-                               b.getAttr<ScopeAttr>(scope));
+    Value now = LoadOp::create(b, type, word, Order::Acquire, scope);
     return b.equal(getField(now, kOpenings), openings);
   });
   return b.equal(getField(state, kWaiting), 1);

@@ -8,14 +8,6 @@ using Predicate = mlir::arith::CmpIPredicate;
 
 namespace dcc::cuda {
 
-static Value load(ThreadBuilder &b, Type type, Value address, Order order, Scope scope) {
-  return LoadOp::create(b, type, address, b.getAttr<OrderAttr>(order), b.getAttr<ScopeAttr>(scope));
-}
-
-static void store(ThreadBuilder &b, Value value, Value address, Order order, Scope scope) {
-  StoreOp::create(b, value, address, b.getAttr<OrderAttr>(order), b.getAttr<ScopeAttr>(scope));
-}
-
 static CountingBarrier amongBlocks(ThreadBuilder &b) {
   Value word = GridBarrierOp::create(b);
   return {b, word, Scope::Grid, b.getVolume<GridDimOp>()};
@@ -30,15 +22,16 @@ static void inGroup(ThreadBuilder &b, function_ref<void(SystemBarrierOp, Value)>
 }
 
 static void meetGroup(ThreadBuilder &b, SystemBarrierOp group, Value own) {
-  Value arrivals = b.add(load(b, b.getI64Type(), own, Order::Relaxed, Scope::System), 1);
-  store(b, arrivals, own, Order::Release, Scope::System);
+  Value arrivals = b.add(LoadOp::create(b, b.getI64Type(), own, Order::Relaxed, Scope::System), 1);
+  StoreOp::create(b, arrivals, own, Order::Release, Scope::System);
   Value member = LocalOp::create(b, sizeof(int32_t), sizeof(int32_t), StringAttr());
   StoreOp::create(b, b.i32(0), member);
   b.repeatWhile([&] {
     Value index = LoadOp::create(b, b.getI32Type(), member);
     Value word = OffsetOp::create(b, group.getWords(), index, sizeof(uint64_t));
-    Value isHere = b.compare(
-        Predicate::uge, load(b, b.getI64Type(), word, Order::Acquire, Scope::System), arrivals);
+    Value isHere =
+        b.compare(Predicate::uge,
+                  LoadOp::create(b, b.getI64Type(), word, Order::Acquire, Scope::System), arrivals);
     Value next = b.select(isHere, b.add(index, 1), index);
     StoreOp::create(b, next, member);
     return b.compare(Predicate::slt, next, group.getMembers());
@@ -67,11 +60,12 @@ void GridBarriers::buildExit(ThreadBuilder &b, Scope widest) {
   b.when(b.equal(count, b.getVolume<BlockDimOp>()), [&] {
     b.when(amongBlocks(b).leave(), [&] {
       Value zero = b.constant(b.getI64Type(), 0);
-      store(b, zero, GridBarrierOp::create(b), Order::Relaxed, Scope::Grid);
+      StoreOp::create(b, zero, GridBarrierOp::create(b), Order::Relaxed, Scope::Grid);
       if (widest == Scope::System)
         inGroup(b, [&](SystemBarrierOp, Value own) {
-          store(b, b.constant(b.getI64Type(), static_cast<int64_t>(abi::SystemBarrier::kLeft)), own,
-                Order::Release, Scope::System);
+          StoreOp::create(
+              b, b.constant(b.getI64Type(), static_cast<int64_t>(abi::SystemBarrier::kLeft)), own,
+              Order::Release, Scope::System);
         });
     });
   });
@@ -80,7 +74,8 @@ void GridBarriers::buildExit(ThreadBuilder &b, Scope widest) {
 /// The block's first thread, unless that may have returned. The load also acquires what the
 /// threads that have returned wrote.
 Value GridBarriers::electLeader(ThreadBuilder &b) {
-  Value allHere = b.equal(load(b, b.getI32Type(), returned, Order::Acquire, Scope::Block), 0);
+  Value allHere =
+      b.equal(LoadOp::create(b, b.getI32Type(), returned, Order::Acquire, Scope::Block), 0);
   Value rank = b.choose(
       allHere, b.getI32Type(), [&] { return b.getThreadNumber(); },
       [&]() -> Value {
@@ -103,7 +98,7 @@ void GridBarriers::build(ThreadBuilder &b, Scope scope) {
     });
   });
   SyncBlockOp::create(b, blockBarrierId);
-  b.when(leads, [&] { store(b, b.i32(0), claimed, Order::Relaxed, Scope::Block); });
+  b.when(leads, [&] { StoreOp::create(b, b.i32(0), claimed, Order::Relaxed, Scope::Block); });
 }
 
 } // namespace dcc::cuda

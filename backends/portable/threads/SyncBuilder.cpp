@@ -62,13 +62,11 @@ Value SyncBuilder::wordAt(Value array, Value index) {
 Value SyncBuilder::loadWord(Value address) { return LoadOp::create(*this, getI32Type(), address); }
 
 Value SyncBuilder::loadContended(Value address) {
-  return LoadOp::create(*this, getI32Type(), address, getAttr<OrderAttr>(Order::Relaxed),
-                        getAttr<ScopeAttr>(Scope::Block));
+  return LoadOp::create(*this, getI32Type(), address, Order::Relaxed, Scope::Block);
 }
 
 void SyncBuilder::storeContended(Value address, Value value) {
-  StoreOp::create(*this, value, address, getAttr<OrderAttr>(Order::Relaxed),
-                  getAttr<ScopeAttr>(Scope::Block));
+  StoreOp::create(*this, value, address, Order::Relaxed, Scope::Block);
 }
 
 void SyncBuilder::blockBarrier() { BarrierOp::create(*this, getAttr<ScopeAttr>(Scope::Block)); }

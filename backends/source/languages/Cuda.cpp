@@ -16,7 +16,7 @@ namespace {
 
 using Translated = std::optional<Expression>;
 
-/// Every GPU takes this many bytes of parameters.
+/// What nvcc allows from CUDA 12.1 on. A module must also suit older drivers, and so has less.
 constexpr int64_t kMaxParameterBytes = 32764;
 
 constexpr StringLiteral kSpecialRegister = R"(int $name() {

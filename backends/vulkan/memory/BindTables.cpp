@@ -15,10 +15,7 @@ Value addParameter(KernelOp kernel, int64_t bytes) {
   OpBuilder b = OpBuilder::atBlockBegin(&kernel.front());
   Type type = ArrayType::get(b.getContext(), bytes, b.getI8Type());
   // No parameter of the source can have this name.
-  NamedAttribute name(KernelOp::kNameAttr, b.getStringAttr("dc::tables"));
-  unsigned index = kernel.getNumArguments();
-  std::ignore = kernel.insertArgument(index, type, b.getDictionaryAttr(name), kernel.getLoc());
-  return AddressOp::create(b, kernel.getLoc(), kernel.getArgument(index));
+  return AddressOp::create(b, kernel.getLoc(), kernel.appendParameter("dc::tables", type));
 }
 
 struct BindTablesPass final : impl::BindTablesPassBase<BindTablesPass> {

@@ -93,13 +93,13 @@ DC_UNARY(floor) DC_UNARY(ceil) DC_UNARY(round) DC_UNARY(trunc) DC_UNARY(rint) DC
 DC_BINARY(atan2) DC_BINARY(pow) DC_BINARY(fmod) DC_BINARY(hypot) DC_BINARY(copysign)
 DC_BINARY(fmin) DC_BINARY(fmax)
 DC_CLASSIFY(isnan) DC_CLASSIFY(isinf) DC_CLASSIFY(isfinite) DC_CLASSIFY(signbit)
-    // clang-format on
 
-    /// 1 / sqrt(x).
-    template <detail::operand T>
-    detail::real<T> rsqrt(T x) {
+/// 1 / sqrt(x).
+template <detail::operand T>
+detail::real<T> rsqrt(T x) {
   return detail::real<T>(detail::reciprocal_sqrt<detail::common<detail::real<T>, float>>(x));
 }
+// clang-format on
 DC_ON_EACH(rsqrt)
 
 /// a * b + c, rounded once.

@@ -52,6 +52,8 @@ static arith::CmpIPredicate mirror(arith::CmpIPredicate predicate) {
   return predicate;
 }
 
+bool CountedLoop::contains(Value value) const { return !isOutside(value, loop); }
+
 std::optional<CountedLoop> CountedLoop::match(Operation *op) {
   auto loop = dyn_cast<scf::WhileOp>(op);
   arith::CmpIOp test = loop ? getOnlyTest(loop) : nullptr;

@@ -32,6 +32,9 @@ struct CountedLoop {
   mlir::arith::CmpIPredicate predicate;
 
   static std::optional<CountedLoop> match(mlir::Operation *op);
+
+  /// Whether `value` is defined in the loop.
+  [[nodiscard]] bool contains(mlir::Value value) const;
 };
 
 } // namespace dcc

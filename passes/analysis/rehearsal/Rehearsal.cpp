@@ -4,6 +4,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Walk.h"
 #include "passes/analysis/rehearsal/Machine.h"
 
 using namespace mlir;
@@ -232,7 +233,7 @@ private:
     for (size_t thread = 0; thread < threads; ++thread)
       if (state.mayRun(thread))
         exits.tests[thread] = exits.tests[thread].mix(Lane::of(loop));
-    if (!holdsBarrier(loop))
+    if (!anyOp(loop, isBarrier))
       return;
     hasMissedBarrier = true;
     if (lastTripHadNoBarrier)
@@ -242,9 +243,7 @@ private:
   void setResults(scf::WhileOp loop, Exits &exits) {
     for (auto [result, lanes] : llvm::zip_equal(loop.getResults(), exits.results)) {
       // Threads that leave at different trips must not seem to differ in the flag for `return`.
-      bool isFlag =
-          result.getType().isInteger(1) &&
-          loop->walk([](source::ThreadExitOp) { return WalkResult::interrupt(); }).wasInterrupted();
+      bool isFlag = result.getType().isInteger(1) && containsOp<source::ThreadExitOp>(loop);
       for (auto [lane, test] : llvm::zip_equal(lanes, exits.tests))
         if (!test.isKnown)
           lane = (isFlag && lane.isKnown ? Lane::of(loop) : test).mix(lane);
@@ -293,13 +292,6 @@ std::optional<Axis> findAxisOfBlocks(KernelOp kernel) {
   kernel.walk([&](ThreadIdOp index) { see(index); });
   kernel.walk([&](BlockIdOp index) { see(index); });
   return first;
-}
-
-bool holdsBarrier(Operation *op) {
-  auto stopAtBarrier = [](Operation *inner) {
-    return isBarrier(inner) ? WalkResult::interrupt() : WalkResult::advance();
-  };
-  return op->walk(stopAtBarrier).wasInterrupted();
 }
 
 Scope getScope(BarrierOp barrier) {

@@ -109,9 +109,6 @@ int32_t getThreadsJoined(mlir::Operation *barrier);
 /// Whether `op` is a barrier for more than one block.
 bool joinsGrid(mlir::Operation *op);
 
-/// Whether a barrier is nested in `op`.
-bool holdsBarrier(mlir::Operation *op);
-
 /// The scope of a `barrier` op, its own or its kernel's.
 Scope getScope(BarrierOp barrier);
 

@@ -24,8 +24,7 @@ TypedValue<SpanType> getSpan(Operation *access) {
 int64_t getElementBytes(Operation *access) {
   if (TypedValue<SpanType> span = getSpan(access))
     return std::max<int64_t>(sizeOf(span.getType().getElement()), 1);
-  auto store = dyn_cast<StoreOp>(access);
-  return sizeOf(store ? store.getValue().getType() : access->getResult(0).getType());
+  return sizeOf(getAccessedType(access));
 }
 
 bool isSameAddress(Operation *lhs, Operation *rhs) {

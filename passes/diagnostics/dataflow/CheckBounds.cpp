@@ -4,7 +4,6 @@
 #include "passes/diagnostics/dataflow/Accesses.h"
 #include "passes/diagnostics/dataflow/IndexJudge.h"
 #include "passes/diagnostics/dataflow/Passes.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -13,16 +12,6 @@ namespace dcc {
 #include "passes/diagnostics/dataflow/Passes.h.inc"
 
 namespace {
-
-/// The size of a shared, local or constant array.
-std::optional<int64_t> getArrayBytes(Value root) {
-  if (!isRoot(root))
-    return std::nullopt;
-  return TypeSwitch<Operation *, std::optional<int64_t>>(root.getDefiningOp())
-      .Case<SharedOp, LocalOp>([](auto array) { return static_cast<int64_t>(array.getSize()); })
-      .Case([](TableOp table) { return std::ssize(table.getBytes()); })
-      .Default(std::nullopt);
-}
 
 /// Whether `access` is at a constant offset in an array, and inside it.
 bool isPlainlyInside(Operation *access) {

@@ -1,9 +1,9 @@
+#include "dialects/dotcompute/Fusion.h"
 #include "passes/analysis/range/Loops.h"
 #include "passes/diagnostics/Report.h"
 #include "passes/diagnostics/dataflow/Accesses.h"
 #include "passes/diagnostics/dataflow/Elementwise.h"
 #include "passes/diagnostics/dataflow/Passes.h"
-#include "passes/fusion/Fusion.h"
 
 using namespace mlir;
 
@@ -21,14 +21,14 @@ SpanKey getKey(KernelOp kernel, Value span) {
   return {kernel.getParameterName(number), kernel.getParameterDataType(number)};
 }
 
-bool areFused(ModuleOp module, KernelOp first, KernelOp second) {
-  return llvm::any_of(Fusion::listIn(module), [&](const Fusion &fusion) {
+bool areFused(ArrayRef<Fusion> fusions, KernelOp first, KernelOp second) {
+  return llvm::any_of(fusions, [&](const Fusion &fusion) {
     return llvm::is_contained(fusion.kernels, first.getName()) &&
            llvm::is_contained(fusion.kernels, second.getName());
   });
 }
 
-void checkKernels(ModuleOp module) {
+void checkKernels(ModuleOp module, ArrayRef<Fusion> fusions) {
   auto isThreadId = [](Value index) {
     auto id = index.getDefiningOp<ThreadIdOp>();
     return id && id.getAxis() == Axis::X;
@@ -45,7 +45,7 @@ void checkKernels(ModuleOp module) {
     });
     // Instances of one template are alternatives, not steps.
     if (shared != uses.end() && kernel.getLoc() != earlier.getLoc() &&
-        !areFused(module, earlier, kernel)) {
+        !areFused(fusions, earlier, kernel)) {
       Operation *write = written[getKey(kernel, shared->first)];
       Report{11,
              kernel.getLoc(),
@@ -88,8 +88,12 @@ void checkLoops(const CountedLoop &first, const CountedLoop &second) {
 
 struct CheckFusionPass final : impl::CheckFusionPassBase<CheckFusionPass> {
   void runOnOperation() override {
-    checkKernels(getOperation());
+    std::vector<Fusion> fusions = Fusion::listIn(getOperation());
+    checkKernels(getOperation(), fusions);
     getOperation().walk([&](scf::WhileOp loop) {
+      if (auto kernel = loop->getParentOfType<KernelOp>();
+          kernel && areFused(fusions, kernel, kernel))
+        return;
       Operation *previous = loop->getPrevNode();
       while (previous && previous->getNumRegions() == 0 && isMemoryEffectFree(previous))
         previous = previous->getPrevNode();

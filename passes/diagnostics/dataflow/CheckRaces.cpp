@@ -2,6 +2,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/Waiting.h"
+#include "passes/analysis/Walk.h"
 #include "passes/diagnostics/dataflow/Accesses.h"
 #include "passes/diagnostics/dataflow/Passes.h"
 #include "passes/diagnostics/dataflow/RaceDetector.h"
@@ -27,23 +28,16 @@ SmallVector<Operation *> findWaits(KernelOp kernel) {
     waits.push_back(wait.loop);
   bool isRelaxed = kernel.getConsistency().value_or(Consistency::Relaxed) == Consistency::Relaxed;
   for (const WaitingLoop &wait : findWaitingLoops(kernel, Reads::All))
-    if (!isRelaxed || (wait.progress.empty() && !holdsBarrier(wait.loop)))
+    if (!isRelaxed || (wait.progress.empty() && !anyOp(wait.loop, isBarrier)))
       waits.push_back(wait.loop);
   return waits;
-}
-
-bool holds(KernelOp kernel, function_ref<bool(Operation *)> matches) {
-  auto stop = [&](Operation *op) {
-    return matches(op) ? WalkResult::interrupt() : WalkResult::advance();
-  };
-  return kernel.walk(stop).wasInterrupted();
 }
 
 /// Updates of one element of a span by one thread of every block, as in `total[0] += s[0]`.
 void addRacesBetweenBlocks(KernelOp kernel, const RaceDetector &first, ArrayRef<Operation *> waits,
                            SmallVector<Race> &races) {
   auto isInSpan = [](const auto &entry) { return getSpan(entry.first) != nullptr; };
-  if (llvm::none_of(first.updates, isInSpan) || holds(kernel, joinsGrid))
+  if (llvm::none_of(first.updates, isInSpan) || anyOp(kernel, joinsGrid))
     return;
   Sample sample = first.updates.front().second.sample;
   sample.shiftedAlong = findAxisOfBlocks(kernel);
@@ -188,8 +182,7 @@ struct CheckRacesPass final : impl::CheckRacesPassBase<CheckRacesPass> {
     markAllAnalysesPreserved();
     KernelOp kernel = getOperation();
     // A kernel that never asks which thread it is may be meant for one; DC009 reports that.
-    if (kernel.hasOneThread() ||
-        !holds(kernel, llvm::IsaPred<ThreadIdOp, ThreadIdxOp, BlockIdOp, LaneIdOp>))
+    if (kernel.hasOneThread() || !containsOp<ThreadIdOp, ThreadIdxOp, BlockIdOp, LaneIdOp>(kernel))
       return;
     DenseSet<Operation *> reported;
     size_t reports = 0;

@@ -3,7 +3,7 @@
 #include "passes/analysis/Address.h"
 #include "passes/analysis/Variation.h"
 #include "passes/analysis/Waiting.h"
-#include "passes/analysis/rehearsal/Rehearsal.h"
+#include "passes/analysis/Walk.h"
 #include "passes/diagnostics/dataflow/Accesses.h"
 #include "passes/diagnostics/dataflow/Passes.h"
 #include "passes/diagnostics/fixes/Fixes.h"
@@ -107,7 +107,7 @@ struct CheckSpinsPass final : impl::CheckSpinsPassBase<CheckSpinsPass> {
     if (kernel.getConsistency().value_or(Consistency::Relaxed) != Consistency::Relaxed)
       return;
     for (const WaitingLoop &wait : findWaitingLoops(kernel, Reads::All)) {
-      if (!wait.progress.empty() || rehearsal::holdsBarrier(wait.loop) ||
+      if (!wait.progress.empty() || anyOp(wait.loop, isBarrier) ||
           endsByItself(cast<scf::WhileOp>(wait.loop)))
         continue;
       if (llvm::all_of(wait.reads, isPlain<LoadOp>))

@@ -14,8 +14,6 @@ namespace dcc {
 
 namespace {
 
-constexpr Axis kAxes[] = {Axis::X, Axis::Y, Axis::Z};
-
 /// An integer parameter whose name ends in one of `words`, as `imageWidth` and `n_rows` do.
 BlockArgument findExtent(KernelOp kernel, ArrayRef<StringLiteral> words) {
   for (BlockArgument parameter : kernel.getArguments()) {

@@ -1,19 +1,12 @@
 #include "passes/diagnostics/dataflow/Elementwise.h"
 #include "dialects/source/Ops.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 #include "passes/diagnostics/dataflow/Accesses.h"
 
 using namespace mlir;
 
 namespace dcc {
-
-static Value stripCasts(Value value) {
-  while (isa_and_present<arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp>(value.getDefiningOp()) &&
-         value.getType().getIntOrFloatBitWidth() >= 32)
-    value = value.getDefiningOp()->getOperand(0);
-  return value;
-}
 
 static bool isAtIndex(Operation *access, function_ref<bool(Value)> isIndex) {
   AddressForm form = AddressForm::of(getAccessedAddress(access));
@@ -41,10 +34,7 @@ std::optional<SpanUses> getElementwiseUses(Operation *op, function_ref<bool(Valu
     first = first ? first : inner;
     return true;
   };
-  WalkResult walk = op->walk([&](Operation *inner) {
-    return keepsToItself(inner) ? WalkResult::advance() : WalkResult::interrupt();
-  });
-  return walk.wasInterrupted() ? std::nullopt : std::optional(uses);
+  return anyOp(op, std::not_fn(keepsToItself)) ? std::nullopt : std::optional(uses);
 }
 
 } // namespace dcc

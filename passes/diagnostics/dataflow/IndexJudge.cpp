@@ -112,7 +112,7 @@ private:
     if (llvm::any_of(current.getFacts(), limitsLaunch))
       return false;
     uint64_t growsWith = current.getRisingOrigins(value).growsWith;
-    return llvm::any_of(std::array{Axis::X, Axis::Y, Axis::Z}, [&](Axis axis) {
+    return llvm::any_of(kAxes, [&](Axis axis) {
       uint64_t thread = Origins::thread(axis), blocks = Origins::block(axis);
       auto limitsBlock = [&](const Polynomial &guard) {
         return (current.getRisingOrigins(-guard).growsWith & blocks) != 0;

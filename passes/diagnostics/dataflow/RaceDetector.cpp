@@ -6,12 +6,7 @@ using namespace dcc::rehearsal;
 
 namespace dcc {
 
-static bool isOrdered(Operation *op) {
-  if (auto load = dyn_cast<LoadOp>(op))
-    return load.getOrder().has_value();
-  auto store = dyn_cast<StoreOp>(op);
-  return store && store.getOrder();
-}
+static bool isOrdered(Operation *op) { return isa<LoadOp, StoreOp>(op) && getOrder(op); }
 
 /// Code often peeks at the target of these with a plain load, and is right whatever it sees.
 static bool allowsPeeking(Operation *op) {

@@ -2,6 +2,7 @@
 // on, to a barrier or to set a variable, it reads a zero.
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "passes/analysis/Address.h"
+#include "passes/analysis/Walk.h"
 #include "passes/diagnostics/fixes/Anchors.h"
 #include "passes/diagnostics/fixes/Editor.h"
 #include "passes/diagnostics/fixes/Fixes.h"
@@ -15,11 +16,7 @@ namespace dcc {
 namespace {
 
 bool synchronizes(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        return isBarrier(op) || isWarpOp(op) ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return anyOp(root, [](Operation *op) { return isBarrier(op) || isWarpOp(op); });
 }
 
 /// Whether other threads may wait for this one after `op`, in its function or in a caller.

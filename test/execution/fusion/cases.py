@@ -42,3 +42,28 @@ def norm(rng: Rng) -> Launch:
     x = rng.integers(-99, 99, 1000, i32)
     want = dict(total=np.array([x @ x]))
     return Launch({"in": x, "n": x.size} | blank(want), want, x.size)
+
+
+@case("loops", m=[0, 700, 1003, 1100], in_registers=[False, True])
+def strided(rng: Rng, m: int, in_registers: bool) -> Launch:
+    n = 1003
+    x = rng.integers(-999, 999, n, i32)
+    scaled = np.concatenate([7 * x, np.zeros(100, i32)])
+    pairs = np.zeros((scaled.size, 2), i32)
+    pairs[:m] = np.stack([scaled[:m] + 1, scaled[:m] ^ np.arange(m)], 1)
+    want = dict(total=np.array([(pairs[:n] @ [1, -3]).sum()], i32))
+    if not in_registers:
+        want |= dict(scaled=scaled, pairs=pairs.ravel())
+    zeros = {name: 0 * array for name, array in want.items()}
+    launch = Launch({"in": x, "n": n, "m": m} | zeros, want, 256)
+    launch.kernel = "strided_in_registers" if in_registers else "strided"
+    return launch
+
+
+@case("loops", width=[1, 37])
+def fewer_passes(rng: Rng, width: int) -> Launch:
+    data, out = rng.integers(-999, 999, (2, 45, width), i32)
+    changed = data * 3 + np.arange(width, dtype=i32)
+    want = np.hstack([changed[:, 1:], out[:, -1:]]) - changed[:, 1:].sum(1, i32, keepdims=True)
+    args = dict(data=data.ravel(), out=out.ravel(), rows=45, width=width)
+    return Launch(args, dict(data=changed.ravel(), out=want.ravel()), 45)

@@ -43,7 +43,7 @@ struct Loaded {
   Loaded(std::string_view name, std::string_view backend, int index)
       : kernel(*std::ranges::find(testModule().kernels, name, &Kernel::name)),
         device(must(openDevice(*must(findDriver(backend)), {.index = index}))),
-        program(must(device->load(*must(findImage(testModule(), kernel, backend))))) {}
+        program(must(device->load(*must(findImages(testModule(), kernel, backend)).front()))) {}
 
   const Kernel &kernel;
   std::unique_ptr<Device> device;
@@ -79,7 +79,7 @@ TEST(Cuda, ALaunchRunsAgainOnAnotherThread) {
 
 TEST(Cuda, TheCompilersLogIsInTheError) {
   Loaded add("add", "cuda", 0);
-  Image image = *must(findImage(testModule(), add.kernel, "cuda"));
+  Image image = *must(findImages(testModule(), add.kernel, "cuda")).front();
   image.bytes += "\n.nonsense\n";
   EXPECT_THAT(causeOf(add.device->load(image)),
               testing::AllOf(HasSubstr("CUDA_ERROR_INVALID_PTX"), HasSubstr(".nonsense")));

@@ -1,4 +1,4 @@
-#include "passes/fusion/Fusion.h"
+#include "dialects/dotcompute/Fusion.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
