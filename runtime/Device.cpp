@@ -97,6 +97,11 @@ Status Routine::run(const Geometry &geometry, std::span<const Argument> argument
   return launch->copyBack();
 }
 
+Result<std::unique_ptr<Launch>> Routine::prepare(const LaunchRequest &request,
+                                                 std::span<const Argument> arguments) {
+  return program.prepare(kernel, request, arguments);
+}
+
 Result<std::unique_ptr<Launch>> Program::prepare(const Kernel &kernel, const LaunchRequest &request,
                                                  std::span<const Argument> arguments) {
   Geometry geometry = DCC_TRY(checkLaunch(kernel, request, arguments));

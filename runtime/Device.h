@@ -73,6 +73,10 @@ public:
   /// Returns when the host's memory holds the results. `geometry` is from `checkLaunch`.
   virtual Status run(const Geometry &geometry, std::span<const Argument> arguments);
 
+  /// As `Program::prepare`.
+  Result<std::unique_ptr<Launch>> prepare(const LaunchRequest &request,
+                                          std::span<const Argument> arguments);
+
   const Kernel &kernel;
 
 private:

@@ -1,3 +1,5 @@
+#include "runtime/api/Launch.h"
+
 #include "runtime/api/Calls.h"
 #include "runtime/api/Memory.h"
 #include "runtime/api/OpenDevice.h"
@@ -15,7 +17,15 @@ static Result<std::vector<int64_t>> toSizes(const dc_extent &extent) {
   return std::vector(extent.size, extent.size + extent.rank);
 }
 
-static Result<LaunchRequest> toRequest(const Kernel &kernel, const dc_grid &grid) {
+Result<LaunchRequest> api::toRequest(const Kernel &kernel, const dc_grid &grid,
+                                     size_t argumentCount) {
+  if (kernel.ring)
+    return Error{ErrorCode::Usage, concat("'", kernel.name, "' is a ring kernel"),
+                 "start it with dc_ring_launch"};
+  if (argumentCount != kernel.parameters.size())
+    return Error{ErrorCode::Usage,
+                 concat("kernel '", kernel.name, "' takes ", kernel.parameters.size(),
+                        " arguments, not ", argumentCount)};
   if (kernel.usesDynamicShared && grid.shared_bytes == 0 && !kernel.defaultSharedBytes &&
       std::ranges::none_of(kernel.parameters, &Parameter::localElementBytes))
     return Error{ErrorCode::Usage,
@@ -33,13 +43,7 @@ static Result<LaunchRequest> toRequest(const Kernel &kernel, const dc_grid &grid
 static Status launch(const dc_stream &stream, const dc_kernel &handle, const dc_grid &grid,
                      std::span<const dc_memory> given) {
   const Kernel &kernel = handle.kernel;
-  if (kernel.ring)
-    return Error{ErrorCode::Usage, concat("'", kernel.name, "' is a ring kernel"),
-                 "start it with dc_ring_launch"};
-  if (given.size() != kernel.parameters.size())
-    return Error{ErrorCode::Usage,
-                 concat("kernel '", kernel.name, "' takes ", kernel.parameters.size(),
-                        " arguments, not ", given.size())};
+  LaunchRequest request = DCC_TRY(toRequest(kernel, grid, given.size()));
   boost::container::small_vector<Argument, 16> storage;
   bool usesHost = false, usesDevice = false;
   for (size_t i = 0; i < given.size(); ++i) {
@@ -48,7 +52,7 @@ static Status launch(const dc_stream &stream, const dc_kernel &handle, const dc_
       (given[i].place == DC_IN_HOST ? usesHost : usesDevice) = true;
   }
   std::span<const Argument> arguments(storage.data(), storage.size());
-  Geometry geometry = DCC_TRY(checkLaunch(kernel, DCC_TRY(toRequest(kernel, grid)), arguments));
+  Geometry geometry = DCC_TRY(checkLaunch(kernel, request, arguments));
 
   OpenDevice *runner = usesDevice ? stream.owner.get() : DCC_TRY(stream.owner->findRunner(handle));
   const std::shared_ptr<Routine> &routine = *DCC_TRY(runner->findRoutine(handle));

@@ -108,11 +108,14 @@ public:
     }
     if (auto scope = settings.find("barrier_scope");
         scope != settings.end() &&
-        (scope->second == Kernel::Setting("tile") || scope->second == Kernel::Setting("named")))
-      if (auto count = settings.find("barrier_capacity");
-          count == settings.end() || std::get<int32_t>(count->second) > kMostThreads)
+        (scope->second == Kernel::Setting("tile") || scope->second == Kernel::Setting("named"))) {
+      // With an automatic capacity, the threads that meet are the block's.
+      if (auto count = settings.find("barrier_capacity"); count == settings.end())
+        scope->second = Kernel::Setting("block");
+      else if (std::get<int32_t>(count->second) > kMostThreads)
         error(kernel.attribute,
               "a Tile or Named barrier needs a BarrierCapacity of 1 to 1024 threads");
+    }
   }
 
 private:

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* It rises when something is added. Nothing is changed or removed. */
-#define DC_API_VERSION 1
+#define DC_API_VERSION 2
 
 /* That of the library. A program needs at least the version that it was compiled with. */
 uint32_t dc_api_version(void);
@@ -199,6 +199,31 @@ static inline dc_grid dc_grid_3d(int64_t x, int64_t y, int64_t z) {
  * has spans and all are on the device, the launch is queued. Otherwise it returns when done. */
 dc_status dc_launch(dc_stream *stream, const dc_kernel *kernel, const dc_grid *grid,
                     const dc_memory *arguments, size_t argument_count);
+
+/* Groups: launches and host threads that meet at system barriers. From version 2. */
+
+typedef struct dc_group dc_group;
+
+/* On the CPU or on CUDA. Every argument is in the host's memory, and outlives the group. */
+typedef struct dc_group_launch {
+  dc_device *device;
+  const dc_kernel *kernel;
+  dc_grid grid;
+  const dc_memory *arguments;
+  size_t argument_count;
+} dc_group_launch;
+
+/* Starts all the launches, or none. `host_threads` more members, numbered from 0, are the caller's.
+ */
+dc_status dc_group_start(const dc_group_launch *launches, int launch_count, int host_threads,
+                         dc_group **group);
+/* A host thread's dc::barrier(dc::scope::system). One thread at a time may use each number. */
+dc_status dc_group_arrive(dc_group *group, int host_thread);
+/* From now on, the others do not wait for it. A launch leaves when it ends. */
+dc_status dc_group_leave(dc_group *group, int host_thread);
+/* Has every host thread leave, waits for the launches, closes the group, and reports their first
+ * failure. */
+dc_status dc_group_finish(dc_group *group);
 
 /* For the objects that dcc writes */
 

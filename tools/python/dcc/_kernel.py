@@ -110,7 +110,7 @@ class Kernel:
 
     def _bind(self, arguments: Sequence[Any], named: dict[str, Any]) -> tuple[list[Any], Any]:
         if "ring" in self._described:
-            raise TypeError(f"'{self.name}' is a ring kernel, which only C and C++ can start")
+            raise TypeError(f"'{self.name}' is a ring kernel, which Python cannot start")
         if len(arguments) > len(self._names):
             raise TypeError(f"{self!r} takes {len(self._names)} arguments, not {len(arguments)}")
         rest = self._names[len(arguments) :]
