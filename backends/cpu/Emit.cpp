@@ -1,7 +1,7 @@
 #include "backends/cpu/Emit.h"
 #include "backends/cpu/Link.h"
 #include "backends/cpu/Machine.h"
-#include "backends/cpu/Tuning.h"
+#include "backends/cpu/codegen/Tuning.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"

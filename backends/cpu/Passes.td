@@ -14,7 +14,8 @@ def PlanVectorsPass : Pass<"dc-cpu-plan-vectors", "::dcc::KernelOp"> {
   let description = [{
     Sets `dccpu.vectors`. A cost model keeps a kernel scalar if gathers or atomics would make
     vectors slower, and otherwise puts as many vectors in flight as the registers hold. A kernel
-    with warp operations runs one warp at a time.
+    that moves only bytes and half-words gets twice the lanes in a vector. One with warp operations
+    runs one warp at a time.
   }];
   let options = [
     VectorBits,
@@ -87,9 +88,12 @@ def VersionInteriorPass : Pass<"dc-cpu-version-interior"> {
     A comparison of a strided index with a uniform bound has one answer in all lanes, except at the
     edges. The copy assumes the answer that leads to more work, and runs when scalar tests on the
     first and last lane prove every assumption. It needs no masks, and `min(i, n)` is just `i`.
+
+    A second copy may also assume that `i / n` is the same in all lanes, and that spans do not
+    overlap where their fields can then share wide accesses. It has `dccpu.apart`, if so.
   }];
   let dependentDialects = [Arith, LLVM, SCF];
-  let statistics = [Statistic<"assumed", "assumed", "Comparisons and clamps removed">];
+  let statistics = [Statistic<"assumed", "assumed", "Comparisons, clamps and divisions removed">];
 }
 
 def FenceAccessesPass : Pass<"dc-cpu-fence-accesses"> {
@@ -149,6 +153,14 @@ def OutlinePass : Pass<"dc-cpu-outline", "::mlir::ModuleOp"> {
   let options = [Option<"maxOps", "max-ops", "unsigned", "3000", "The longest code to leave whole">];
   let dependentDialects = [LLVM, "::mlir::func::FuncDialect"];
   let statistics = [Statistic<"outlined", "outlined", "Functions made">];
+}
+
+def MergeStoresPass : Pass<"dc-cpu-merge-stores"> {
+  let summary = "Makes one store of those that end both sides of a branch";
+  let description = [{
+    They must be to one address. The store that follows the branch needs no mask.
+  }];
+  let statistics = [Statistic<"merged", "merged", "Pairs of stores merged">];
 }
 
 def StreamStoresPass : Pass<"dc-cpu-stream-stores", "::dcc::KernelOp"> {

@@ -42,6 +42,8 @@ void buildCpuPipelineWith(OpPassManager &pm, const CpuPipelineOptions &options,
   // The sanitizer must see every thread, barrier and store as it was written.
   if (versions && !additions.afterPlanning) {
     kernel.addPass(specialize::createDropBarriersPass());
+    kernel.addPass(createMergeStoresPass());
+    kernel.addPass(createSpeculatePass());
     if (target && !target->isArm())
       kernel.addPass(createStreamStoresPass());
     kernel.addPass(specialize::createMergeRowsPass());

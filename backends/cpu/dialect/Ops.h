@@ -18,6 +18,8 @@ namespace dcc::cpu {
 inline constexpr llvm::StringLiteral kVectorsAttr = "dccpu.vectors";
 inline constexpr llvm::StringLiteral kBlockwiseAttr = "dccpu.blockwise";
 inline constexpr llvm::StringLiteral kRoundsAttr = "dccpu.rounds";
+/// On a `dccpu.lanes` that runs only if each span that it writes overlaps no other.
+inline constexpr llvm::StringLiteral kApartAttr = "dccpu.apart";
 /// On an `scf.if` whose condition is all but always false, however much work it guards.
 inline constexpr llvm::StringLiteral kUnlikelyAttr = "dccpu.unlikely";
 

@@ -2,6 +2,7 @@
 #include "backends/common/Totals.h"
 #include "backends/cpu/Passes.h"
 #include "backends/cpu/dialect/Ops.h"
+#include "backends/cpu/threads/Apart.h"
 #include "dialects/dotcompute/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -26,7 +27,7 @@ public:
         copy(SharedOp::create(b, kMaxElements * size, size, StringAttr())),
         identity(getIdentity(b, kind, type)) {
     Value worthwhile = isWorthwhile(kernel, work, span);
-    bytes = arith::SelectOp::create(b, worthwhile, getBytes(span), constant(0));
+    bytes = arith::SelectOp::create(b, worthwhile, getBytes(b, span), constant(0));
     forEachElement([&](Value offset) { StoreOp::create(b, identity, at(copy, offset)); });
     b.setInsertionPoint(kernel.front().getTerminator());
     forEachElement([&](Value offset) { merge(offset); });
@@ -51,21 +52,11 @@ private:
     Value items = widen(arith::SubIOp::create(b, work.getEnd(), work.getBegin()));
     Value affordable = arith::MulIOp::create(b, items, constant(threadsInItem * size / 2));
     Value limit = arith::MinSIOp::create(b, affordable, constant(kMaxElements * size));
-    Value result = compare(Predicate::sle, getBytes(span), limit);
+    Value result = compare(Predicate::sle, getBytes(b, span), limit);
     for (Value other : kernel.getArguments())
       if (other != span && isa<SpanType>(other.getType()))
-        result = arith::AndIOp::create(b, result, areApart(span, other));
+        result = arith::AndIOp::create(b, result, areApart(b, span, other));
     return result;
-  }
-
-  Value areApart(Value span, Value other) {
-    auto endsBefore = [&](Value low, Value high) {
-      Value start = DataOp::create(b, high);
-      Value gap = DistanceOp::create(b, start, DataOp::create(b, low));
-      return compare(Predicate::sge, gap, getBytes(low));
-    };
-    Value first = endsBefore(span, other);
-    return arith::OrIOp::create(b, first, endsBefore(other, span));
   }
 
   void merge(Value offset) {
@@ -83,11 +74,6 @@ private:
     build(loop.getInductionVar());
   }
 
-  Value getBytes(Value span) {
-    Value count = widen(SizeOp::create(b, span));
-    return arith::MulIOp::create(b, count,
-                                 constant(sizeOf(cast<SpanType>(span.getType()).getElement())));
-  }
   Value at(Value root, Value offset) { return OffsetOp::create(b, root, offset, 1); }
   Value constant(int64_t value) { return arith::ConstantIntOp::create(b, value, 64); }
   Value widen(Value value) { return arith::ExtSIOp::create(b, b.getI64Type(), value); }

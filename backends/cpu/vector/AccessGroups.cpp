@@ -29,12 +29,15 @@ struct OpenGroup {
   }
 
   /// Whether a member may not move across `op`.
-  [[nodiscard]] bool isEndedBy(Operation *op) const {
+  [[nodiscard]] bool isEndedBy(Operation *op, bool spansAreApart) const {
     std::optional<PlainAccess> access = PlainAccess::of(op);
     if (!access)
       return !isMemoryEffectFree(op);
-    return (access->isStore || first.isStore) &&
-           mayOverlap(AddressForm::of(access->address).base, address.base);
+    Value base = AddressForm::of(access->address).base;
+    auto data = base.getDefiningOp<DataOp>(), own = address.base.getDefiningOp<DataOp>();
+    if (spansAreApart && data && own && data.getSpan() != own.getSpan())
+      return false;
+    return (access->isStore || first.isStore) && mayOverlap(base, address.base);
   }
 
   AccessGroup close() {
@@ -47,7 +50,8 @@ struct OpenGroup {
 
 } // namespace
 
-SmallVector<AccessGroup, 0> findAccessGroups(Block &block, const VariationAnalysis &variation) {
+SmallVector<AccessGroup, 0> findAccessGroups(Block &block, const VariationAnalysis &variation,
+                                             bool spansAreApart) {
   // A bound keeps the search linear in the block's length.
   constexpr size_t kMaxOpen = 16;
   SmallVector<AccessGroup, 0> groups;
@@ -70,8 +74,9 @@ SmallVector<AccessGroup, 0> findAccessGroups(Block &block, const VariationAnalys
     bool joined = groupable && llvm::any_of(open, [&](OpenGroup &group) {
                     return group.stride == how.stride && group.tryAdd(&op, *access);
                   });
-    closeIf(
-        [&](OpenGroup &group) { return group.members.back().op != &op && group.isEndedBy(&op); });
+    closeIf([&](OpenGroup &group) {
+      return group.members.back().op != &op && group.isEndedBy(&op, spansAreApart);
+    });
     if (groupable && !joined && open.size() < kMaxOpen)
       open.push_back({*access, AddressForm::expanded(access->address), how.stride, {{&op, 0}}});
   }

@@ -19,8 +19,9 @@ struct AccessGroup {
   Member leader;
 };
 
-/// The groups of two or more among a block's own ops.
-llvm::SmallVector<AccessGroup, 0> findAccessGroups(mlir::Block &block,
-                                                   const VariationAnalysis &variation);
+/// The groups of two or more among a block's own ops. Unless `spansAreApart`, a store ends the
+/// groups of every span.
+llvm::SmallVector<AccessGroup, 0>
+findAccessGroups(mlir::Block &block, const VariationAnalysis &variation, bool spansAreApart);
 
 } // namespace dcc::cpu

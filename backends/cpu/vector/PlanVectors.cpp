@@ -6,7 +6,9 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "passes/analysis/Address.h"
 #include "passes/analysis/KernelFacts.h"
+#include "passes/analysis/Speculation.h"
 #include "passes/analysis/Waiting.h"
+#include "passes/analysis/Walk.h"
 #include "passes/hints/Passes.h"
 #include "runtime/abi/cpu_abi.h"
 
@@ -114,6 +116,24 @@ unsigned countLiveRegisters(KernelOp kernel, const VariationAnalysis &variation)
   return most;
 }
 
+/// Whether the threads move only bytes and half-words, so that a register holds more lanes. The
+/// mask of a loop that they leave apart would not fit one.
+bool isNarrow(KernelOp kernel, const VariationAnalysis &variation) {
+  auto movesLanes = [&](Operation *op) {
+    Value address = getAccessedAddress(op);
+    return address && !variation[address].isUniform();
+  };
+  auto needsWords = [&](Operation *op) {
+    if (isa<scf::WhileOp>(op))
+      return variation.diverges(op);
+    // Lanes are divided as doubles.
+    if (isUnsafeDivision(op))
+      return !variation[op->getOperand(1)].isUniform();
+    return isWarpOp(op) || (movesLanes(op) && sizeOf(getAccessedType(op)) > 2);
+  };
+  return anyOp(kernel, movesLanes) && !anyOp(kernel, needsWords);
+}
+
 struct Plan {
   unsigned lanes;
   /// Why the kernel is scalar, and where the cause is.
@@ -129,8 +149,9 @@ struct PlanVectorsPass final : impl::PlanVectorsPassBase<PlanVectorsPass> {
     if (failed(checkOptions()))
       return signalPassFailure();
     VariationAnalysis variation(kernel.getBody(), VariationAnalysis::alongRow);
-    Plan plan = choose(variation);
-    unsigned width = std::min(plan.lanes, getNativeWidth());
+    bool narrow = isNarrow(kernel, variation);
+    Plan plan = choose(variation, narrow);
+    unsigned width = std::min(plan.lanes, getNativeWidth() * (narrow ? 2 : 1));
     unsigned parts = plan.lanes / width;
     kernel->setAttr(kVectorsAttr, DenseI32ArrayAttr::get(&getContext(), {static_cast<int>(width),
                                                                          static_cast<int>(parts)}));
@@ -158,7 +179,7 @@ struct PlanVectorsPass final : impl::PlanVectorsPassBase<PlanVectorsPass> {
 
   unsigned getNativeWidth() const { return vectorBits / 32; }
 
-  Plan choose(const VariationAnalysis &variation) {
+  Plan choose(const VariationAnalysis &variation, bool narrow) {
     KernelOp kernel = getOperation();
     if (kernel.hasOneThread())
       return {1, "a sequential ring kernel has one thread", kernel};
@@ -173,18 +194,18 @@ struct PlanVectorsPass final : impl::PlanVectorsPassBase<PlanVectorsPass> {
     Cost cost = CostModel(variation, getNativeWidth()).of(kernel);
     if (cost.lane > cost.scalar && !asksFor(kernel, "vectorize"))
       return {1, "its gathers, scatters and atomics would cost more than vectors save", kernel};
-    return {getNativeWidth() * chooseParts(variation)};
+    return {getNativeWidth() * chooseParts(variation, narrow)};
   }
 
   /// More vectors in flight hide the latency of a chain of dependent instructions.
-  unsigned chooseParts(const VariationAnalysis &variation) {
+  unsigned chooseParts(const VariationAnalysis &variation, bool narrow) {
     constexpr unsigned kLongKernel = 1500;
     constexpr unsigned kTemporaries = 2;
     if (KernelFacts::of(getOperation()).ops > kLongKernel)
       return 1;
     unsigned live = countLiveRegisters(getOperation(), variation);
     unsigned registers = vectorBits == 512 ? 32 : 16;
-    if (live != 0 && 4 * (live + kTemporaries) <= registers)
+    if ((live != 0 || narrow) && 4 * (live + kTemporaries) <= registers)
       return 4;
     return 2 * live <= registers ? 2 : 1;
   }

@@ -17,10 +17,10 @@ namespace {
 /// Builds the control flow of a group of lanes, and hands each other op to `Widen.h`.
 class Vectorizer {
 public:
-  explicit Vectorizer(LanesOp lanes) : b(lanes) {}
+  explicit Vectorizer(LanesOp lanes) : b(lanes), spansAreApart(lanes->hasAttr(kApartAttr)) {}
 
   void widen(Block &block) {
-    SmallVector<AccessGroup, 0> groups = findAccessGroups(block, b.variation);
+    SmallVector<AccessGroup, 0> groups = findAccessGroups(block, b.variation, spansAreApart);
     DenseMap<Operation *, const AccessGroup *> groupOf;
     for (const AccessGroup &group : groups)
       for (AccessGroup::Member member : group.members)
@@ -201,6 +201,7 @@ private:
   }
 
   LaneBuilder b;
+  bool spansAreApart;
 };
 
 /// One lane is one thread, so its code is right as it stands.

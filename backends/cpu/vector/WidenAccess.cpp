@@ -244,16 +244,20 @@ private:
   }
 
   SmallVector<Value> loadInterleaved(Value address, ArrayRef<int64_t> fields) {
-    // Gaps between two running lanes are safe to read. The gap after the last may not be.
+    // Gaps between two running lanes are safe to read. The gap after the last may not be, so the
+    // last of several parts reads the gap before it instead.
     int64_t count = b.width * getFieldCount();
     int64_t last = *llvm::max_element(fields);
+    bool hasNeighbours = !mask && b.partCount > 1 && how.isAffine();
+    int64_t early = hasNeighbours && part == b.partCount - 1 ? getFieldCount() - 1 - last : 0;
     Value lanes = getWideMask([&](int64_t i) {
-      return i % getFieldCount() <= last || (!mask && i < count - getFieldCount());
+      return hasNeighbours || i % getFieldCount() <= last || (!mask && i < count - getFieldCount());
     });
-    Value wide = accessVector(address, getWideType(), lanes, nullptr);
+    Value wide = accessVector(advance(address, -early * size), getWideType(), lanes, nullptr);
     Parts all =
         fields.size() > 2 && canTranspose(b, getFieldCount(), size) ? toFields(b, wide) : Parts();
     return llvm::map_to_vector(fields, [&](int64_t field) {
+      field += early;
       if (!all.empty())
         return all[field];
       return b.shuffle(wide, b.width, [&](int64_t lane) { return lane * getFieldCount() + field; });

@@ -149,3 +149,60 @@ def any_root(rng: Rng) -> Launch:
 
     want = np.array([expected(i) for i in range(128)])
     return Launch(dict(given="11,12,13,14", x=x, out=zeros(128)), dict(out=want))
+
+
+@case("strides", in_place=[False, True])
+def rotate_fields(rng: Rng, in_place: bool) -> Launch:
+    x = rng.integers(0, 9999, (333, 3), i32)
+    if in_place:
+        want = x[:, 2:] + np.array([1, 2, 3], i32)
+        return Launch({"in": "@out", "out": x, "n": 333}, dict(out=want), 333)
+    return Launch({"in": x, "out": 0 * x, "n": 333}, dict(out=np.roll(x, 1, 1) + 1), 333)
+
+
+@case("strides")
+def store_on_each_side(rng: Rng) -> Launch:
+    x, pairs = rng.integers(0, 9999, 333, i32), rng.integers(0, 9999, (333, 2), i32)
+    want = np.array(
+        [
+            [(1, 1 + v), (2, 3), (5, 4), (old, 6)][v % 4]
+            for v, (_, old) in zip(x, pairs, strict=True)
+        ],
+        i32,
+    )
+    return Launch({"in": x, "pairs": pairs}, dict(pairs=want), 333)
+
+
+@case("indices", start=[0, -2000, 2**31 - 2000], width=[3, 257, -257])
+def rows_and_columns(rng: Rng, start: int, width: int) -> Launch:
+    i = np.arange(999)
+    at, wrapped = start + 2 * i, (start + 1500 + i) % 2**32
+    x = np.fmod(at, width)
+    inner = np.where((x > 0) & (x < width - 1), x, -1)
+    want = np.stack([(at - x) // width, inner, wrapped // (width % 2**32), wrapped % 1000])
+    args = dict(out=zeros(want.shape), start=start, width=width, n=999)
+    return Launch(args, dict(out=want.astype(i32)), 999)
+
+
+@case("bytes")
+def narrow_arithmetic(rng: Rng) -> Launch:
+    a, b = np.mgrid[0:256:15, -128:128:3].reshape(2, -1)
+    h = rng.integers(-(2**15), 2**15, a.size)
+    h[::3] = rng.choice([-(2**15), 2**15 - 1], h[::3].size)
+    want = [(a * 257) >> 1, (a * 258) >> 1, (a * b) >> 3, (a * b * 2) >> 2]
+    want += [np.fix((a * 200 - 9) / 7), (a * 200 + 9) // 7, np.fmod(a * b, 11), np.abs(h) >> 1]
+    want += [np.minimum(a * 256, h) >> 4, np.maximum(a * 128, h) >> 4]
+    want += [np.where(b < 0, a << 8, b) >> 5, (h + b) >> 1, (a << (b & 15)) >> 9, h >> (a & 31)]
+    out = np.array([*want, b % 2**32 >> 9], np.int64).astype(np.int16)
+    args = {"in": a.astype("u1"), "with": b.astype("i1"), "halves": h.astype("i2"), "out": 0 * out}
+    return Launch(args, dict(out=out), a.size)
+
+
+@case("bytes", share=[0.02, 0.5, 1.0])
+def some_bytes(rng: Rng, share: float) -> Launch:
+    keep = (rng.random(8300) < share).astype("u1")
+    keep[8192 - 7 :] = 0
+    x, out = rng.integers(0, 256, (2, 8192 - 7), np.uint8)
+    triples = rng.integers(0, 9999, (x.size, 3), np.int16)
+    want = dict(out=np.where(keep[: x.size], x, out), triples=triples + keep[: x.size, None])
+    return Launch({"keep": keep, "in": x, "out": out, "triples": triples}, want, keep.size)

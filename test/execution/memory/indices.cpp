@@ -71,3 +71,16 @@ void chosen_root(dc::span<const int> keys, dc::span<int> left, dc::span<int> rig
   *choices[keys[i]] += 100;
   left[i] += shared[t] + 2 * local[0] + 3 * local[1];
 }
+
+/// A group of lanes may lie within a row, cross its end, or start below zero.
+[[dc::kernel]] void rows_and_columns(dc::span<int> out, int start, int width, int n) {
+  int i = dc::thread_id().x;
+  if (i >= n)
+    return;
+  int at = start + 2 * i, x = at % width;
+  out[i] = at / width;
+  out[n + i] = x > 0 && x < width - 1 ? x : -1;
+  unsigned wrapped = static_cast<unsigned>(start) + 1500U + i;
+  out[2 * n + i] = wrapped / static_cast<unsigned>(width);
+  out[3 * n + i] = wrapped % 1000;
+}

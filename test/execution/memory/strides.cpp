@@ -93,3 +93,29 @@ void shared_records(dc::span<int> triples) {
   triples[3 * (n - 1 - i) + 1] = -i;
   triples[3 * i + 2] = 2 * i;
 }
+
+/// Loads and stores alternate, so their order matters if the two spans overlap.
+[[dc::kernel]] void rotate_fields(dc::span<const int> in, dc::span<int> out, int n) {
+  if (int i = dc::thread_id().x; i < n)
+    for (int k = 0; k < 3; ++k)
+      out[3 * i + k] = in[3 * i + (k + 2) % 3] + 1;
+}
+
+[[dc::kernel]] void store_on_each_side(dc::span<const int> in, dc::span<int> pairs) {
+  int i = dc::thread_id().x;
+  if (i >= in.size())
+    return;
+  if (in[i] % 4 == 0) {
+    pairs[2 * i] = 1;
+    pairs[2 * i + 1] = pairs[2 * i] + in[i];
+  } else if (in[i] % 4 == 1) {
+    pairs[2 * i] = 2;
+    pairs[2 * i + 1] = 3;
+  } else if (in[i] % 4 == 2) {
+    pairs[2 * i + 1] = 4;
+    pairs[2 * i] = 5;
+  } else {
+    pairs[2 * i] = pairs[2 * i + 1];
+    pairs[2 * i + 1] = 6;
+  }
+}

@@ -1,36 +1,13 @@
-#include "backends/cpu/Tuning.h"
+#include "backends/cpu/codegen/Tuning.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Transforms/Scalar/ADCE.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
 namespace dcc::cpu {
 namespace {
 
-/// Unrolling a loop whose length changes from thread to thread adds a branch that is as hard to
-/// predict as the loop's own.
-struct KeepUnevenLoops : PassInfoMixin<KeepUnevenLoops> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
-    for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
-      if (loop->isInnermost() && !loop->isOutermost() &&
-          evolution.hasLoopInvariantBackedgeTakenCount(loop) &&
-          hasUnrollTransformation(loop) == TM_Unspecified &&
-          evolution.getLoopDisposition(evolution.getBackedgeTakenCount(loop),
-                                       loop->getParentLoop()) == ScalarEvolution::LoopVariant)
-        addStringMetadataToLoop(loop, "llvm.loop.unroll.runtime.disable", 1);
-    return PreservedAnalyses::all();
-  }
-};
-
-/// Between blocks, the code generator packs a mask into narrow lanes, and unpacks it for each use.
-/// This keeps masks as a comparison leaves them, with all 32 bits of a lane alike.
 class MaskWidener {
 public:
   MaskWidener(Function &function, unsigned lanes)
@@ -116,31 +93,12 @@ private:
   DenseMap<Value *, Value *> widened;
 };
 
-struct WidenMasks : PassInfoMixin<WidenMasks> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
-    if (unsigned lanes = function.getFnAttributeAsParsedInteger(kMaskLanesAttribute))
-      MaskWidener(function, lanes).run();
-    return PreservedAnalyses::none();
-  }
-};
-
 } // namespace
 
-void addTuningPasses(PassBuilder &builder) {
-  builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &passes, OptimizationLevel level) {
-        if (level.getSpeedupLevel() >= 2)
-          passes.addPass(KeepUnevenLoops());
-      });
-  builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel level, ThinOrFullLTOPhase) {
-        if (level.getSpeedupLevel() < 2)
-          return;
-        FunctionPassManager late;
-        late.addPass(WidenMasks());
-        late.addPass(ADCEPass());
-        passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
-      });
+PreservedAnalyses WidenMasks::run(Function &function, FunctionAnalysisManager &) {
+  if (unsigned lanes = function.getFnAttributeAsParsedInteger(kMaskLanesAttribute))
+    MaskWidener(function, lanes).run();
+  return PreservedAnalyses::none();
 }
 
 } // namespace dcc::cpu
