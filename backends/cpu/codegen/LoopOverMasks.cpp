@@ -11,8 +11,11 @@ using namespace llvm;
 namespace dcc::cpu {
 namespace {
 
-/// With fewer, a branch for each is no slower. The bits of more take too many registers.
-constexpr unsigned kFewestLanes = 8, kMostLanes = 128;
+/// With fewer, a branch for each is no slower.
+constexpr unsigned kFewestLanes = 8;
+/// For AVX2, LLVM 22 turns an integer into the wrong mask unless its width is a power of two, and
+/// at most this.
+constexpr unsigned kMostLanes = 64;
 constexpr uint64_t kPageBytes = 4096;
 
 /// The operands of `llvm.masked.load` or `llvm.masked.store`.

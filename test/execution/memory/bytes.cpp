@@ -39,3 +39,8 @@ using Bytes = dc::span<const unsigned char>;
   for (int k = 0; k < 3; ++k)
     triples[3 * i + k] += keep[i];
 }
+
+[[dc::kernel]] void some_fields(Bytes keep, Bytes records, dc::span<unsigned char> out) {
+  if (int i = dc::thread_id().x; i < keep.size() && keep[i] != 0)
+    out[i] = records[8 * i + 4];
+}

@@ -206,3 +206,11 @@ def some_bytes(rng: Rng, share: float) -> Launch:
     triples = rng.integers(0, 9999, (x.size, 3), np.int16)
     want = dict(out=np.where(keep[: x.size], x, out), triples=triples + keep[: x.size, None])
     return Launch({"keep": keep, "in": x, "out": out, "triples": triples}, want, keep.size)
+
+
+@case("bytes")
+def some_fields(rng: Rng) -> Launch:
+    keep, out = rng.integers(0, 2, (2, 3000), np.uint8)
+    records = rng.integers(0, 256, (keep.size, 8), np.uint8)
+    want = dict(out=np.where(keep, records[:, 4], out))
+    return Launch(dict(keep=keep, records=records, out=out), want, keep.size)
