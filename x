@@ -402,9 +402,10 @@ on() {
 }
 
 tidy() {
-  # This output group holds the generated headers, and compiles nothing.
-  "${BAZEL[@]}" build --output_groups=compilation_prerequisites_INTERNAL_ --show_result=0 //...
   "${BAZEL[@]}" build --show_result=0 //tools/bazel:{clang,mlir,libtidy_scope.so}
+  # This output group holds the generated headers, and compiles nothing. It comes last, since Bazel
+  # links only the repositories of its latest build into the execution root.
+  "${BAZEL[@]}" build --output_groups=compilation_prerequisites_INTERNAL_ --show_result=0 //...
   "${BAZEL[@]}" aquery --output=jsonproto --noinclude_artifacts 'mnemonic(CppCompile, //...)' \
     >"$SCRATCH/actions"
   "$PYTHON" tools/bazel/compile_commands.py "$SCRATCH/actions" \

@@ -9,7 +9,7 @@ using Bytes = dc::span<const unsigned char>;
   int i = dc::thread_id().x, n = in.size();
   if (i >= n)
     return;
-  int a = in[i], b = with[i], h = halves[i];
+  int a = in[i], b = +with[i], h = halves[i];
   const int results[] = {(a * 257) >> 1,
                          (a * 258) >> 1,
                          (a * b) >> 3,
@@ -40,7 +40,7 @@ using Bytes = dc::span<const unsigned char>;
     triples[3 * i + k] += keep[i];
 }
 
-[[dc::kernel]] void some_fields(Bytes keep, Bytes records, dc::span<unsigned char> out) {
+[[dc::kernel]] void one_byte_of_some(Bytes keep, Bytes records, dc::span<unsigned char> out) {
   if (int i = dc::thread_id().x; i < keep.size() && keep[i] != 0)
     out[i] = records[8 * i + 4];
 }

@@ -209,7 +209,7 @@ def some_bytes(rng: Rng, share: float) -> Launch:
 
 
 @case("bytes")
-def some_fields(rng: Rng) -> Launch:
+def one_byte_of_some(rng: Rng) -> Launch:
     keep, out = rng.integers(0, 2, (2, 3000), np.uint8)
     records = rng.integers(0, 256, (keep.size, 8), np.uint8)
     want = dict(out=np.where(keep, records[:, 4], out))
