@@ -20,6 +20,8 @@ WORKLOADS = Path(__file__).parents[1] / "execution" / "workloads"
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 # What each thread reads and writes, in the workloads that do little else.
 STREAMED_BYTES = dict(saxpy=12, gray=4, particles=32)
+# Their times follow what else uses the memory, so all take turns, and each keeps its best.
+STREAMED_ROUNDS = 5
 
 
 def time_dcc(tools: Toolchain, case: Case, launch: Launch) -> float:
@@ -46,14 +48,20 @@ def measure(tools: Toolchain, ispc: Path, cases: list[Case]) -> report.Times:
     times: report.Times = {}
     for case in cases:
         launch = case.launch(size=1)
-        row = times[case.name] = dict(dcc=time_dcc(tools, case, launch))
-        for name, theirs in (timing for rival in rivals for timing in rival(case, launch)):
-            row[name] = min(theirs, row.get(name, theirs))
+        each, memory = STREAMED_BYTES.get(case.name), 0.0
+        row = times[case.name] = {}
+        for _ in range(STREAMED_ROUNDS if each else 1):
+            timings = [("dcc", time_dcc(tools, case, launch))]
+            if each:
+                memory = max(memory, openmp.measure_bandwidth())
+            timings += (timing for rival in rivals for timing in rival(case, launch))
+            for name, time in timings:
+                row[name] = min(time, row.get(name, time))
         print(
             f"{case.name:12}", *(f"{name} {time:<9.3f}" for name, time in row.items()), flush=True
         )
-        if each := STREAMED_BYTES.get(case.name):
-            ours, memory = each * launch.args["n"] / row["dcc"] / 1e6, openmp.measure_bandwidth()
+        if each:
+            ours = each * launch.args["n"] / row["dcc"] / 1e6
             print(f"{'':12} {ours:.0f} GB/s: {ours / memory:.0%} of the memory's {memory:.0f}")
     return times
 
