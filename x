@@ -20,6 +20,7 @@ usage: ./x COMMAND
   bench litmus       count weak results under each consistency model
   bench limits       measure compiling as kernels grow, and refusals past the limits
   fuzz [OPTION...]   compare dcc with the host's compiler on random kernels; see --help
+  fuzz records       the same on short kernels over records of small integers, for the CPU
   fuzz parsers       fuzz the readers of modules, arrays, dcc.json and launch arguments
   pack DIR [FLAG]    make a folder that tests and times the CUDA backend on a machine with a GPU
   lint [FILE...]     run the formatters' checks and the linters; write compile_commands.json
@@ -236,13 +237,15 @@ on_every_backend() {
 }
 
 x_fuzz() {
-  if [[ ${1-} != parsers ]]; then
-    on_every_backend test/fuzz/fuzz.py "$@"
-    return
-  fi
-  x_setup
-  "${BAZEL[@]}" build //test/parsers:fuzzer
-  "$PYTHON" test/parsers/fuzz_parsers.py bazel-bin/test/parsers/fuzzer "${@:2}"
+  case ${1-} in
+  records) on_every_backend test/fuzz/records.py "${@:2}" ;;
+  parsers)
+    x_setup
+    "${BAZEL[@]}" build //test/parsers:fuzzer
+    "$PYTHON" test/parsers/fuzz_parsers.py bazel-bin/test/parsers/fuzzer "${@:2}"
+    ;;
+  *) on_every_backend test/fuzz/fuzz.py "$@" ;;
+  esac
 }
 
 x_bench() {

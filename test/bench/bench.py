@@ -13,10 +13,9 @@ from pathlib import Path
 import casebook
 import peers
 import report
-from casebook import Case, Failure, Launch
+from casebook import WORKLOADS, Case, Failure, Launch
 from toolchain import Toolchain, run, save_arguments
 
-WORKLOADS = Path(__file__).parents[1] / "execution" / "workloads"
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 # What each thread reads and writes, in the workloads that do little else.
 STREAMED_BYTES = dict(saxpy=12, gray=4, particles=32)

@@ -12,7 +12,6 @@ from pathlib import Path
 import casebook
 from toolchain import Toolchain, save_arguments
 
-WORKLOADS = Path(__file__).parents[1] / "execution" / "workloads"
 # With the slowdown that DotCompute's documentation gives for each.
 MODELS = {"relaxed": 1.0, "release_acquire": 1.15, "sequential": 1.4}
 
@@ -20,7 +19,7 @@ MODELS = {"relaxed": 1.0, "release_acquire": 1.15, "sequential": 1.4}
 def main() -> None:
     dcc, backend = Path(sys.argv[1]).absolute(), (*sys.argv[2:], "cpu")[0]
     ratios: dict[str, list[float]] = {model: [] for model in MODELS}
-    for case in casebook.load(WORKLOADS):
+    for case in casebook.load(casebook.WORKLOADS):
         with tempfile.TemporaryDirectory() as scratch:
             tools = Toolchain(dcc, backend, "cpp", Path(scratch))
             launch = case.launch(size=1)

@@ -8,7 +8,6 @@ from pathlib import Path
 import casebook
 from toolchain import Toolchain, save_arguments
 
-WORKLOADS = Path(__file__).parents[1] / "execution" / "workloads"
 LANGUAGES = ("cpp", "cl", "cu")
 ROUNDS = 3
 
@@ -16,7 +15,7 @@ ROUNDS = 3
 def main() -> None:
     dcc, wanted = Path(sys.argv[1]).absolute(), sys.argv[2:]
     ratios: dict[str, list[float]] = {language: [] for language in LANGUAGES[1:]}
-    for case in casebook.load(WORKLOADS):
+    for case in casebook.load(casebook.WORKLOADS):
         if wanted and case.name not in wanted:
             continue
         with tempfile.TemporaryDirectory() as scratch:

@@ -13,10 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import casebook
-from casebook import Case, Failure
+from casebook import WORKLOADS, Case, Failure
 from toolchain import run, save_arguments
-
-WORKLOADS = Path(__file__).parents[1] / "execution" / "workloads"
 
 
 @dataclass

@@ -17,6 +17,8 @@ Rng = np.random.Generator
 Extent = int | tuple[int, ...]
 Outputs = Callable[[str], Array]  # a writable span after the launch, flat, by its name
 
+WORKLOADS = Path(__file__).with_name("workloads")
+
 
 class Failure(Exception):
     """A case failed. The message says how."""

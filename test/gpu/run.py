@@ -33,7 +33,7 @@ def measure_lead(tools: PackedToolchain, case: Case, size: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         words = save_arguments(case, launch, Path(folder))
         tools.check(module, launch, words, Path(folder, "out"))
-        ours = float(tools.launch(module, *words, "--bench").rpartition("median_ms=")[2])
+        ours = tools.time(module, words)
     theirs = time_peer(tools.pack.peer(case), case.kernel, launch, tools.device)
     print(
         f"{case.name:12}dcc {ours:<10.4f}nvcc {theirs:<10.4f}lead {theirs / ours:.2f}", flush=True
