@@ -14,8 +14,6 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
 import reference
 from casebook import Case, Launch, Rng
 from expectations import Expectations
